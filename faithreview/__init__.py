@@ -1,0 +1,1 @@
+"""Check each sentence of a machine-written summary against its source."""

@@ -1,0 +1,1 @@
+"""Everything that reads and judges text: plain Python, with no Django and no database."""

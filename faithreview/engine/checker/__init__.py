@@ -1,0 +1,1 @@
+"""The local checker: evidence search, entailment, part checks and the verdict."""

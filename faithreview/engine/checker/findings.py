@@ -1,0 +1,79 @@
+"""What goes into a checker and what comes out. Importing this loads no model."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from faithreview.engine.text.documents import Document
+from faithreview.engine.text.spans import Span
+
+
+class Verdict(StrEnum):
+    BACKED = "backed"
+    NOT_BACKED = "not_backed"
+
+
+class ErrorType(StrEnum):
+    FIGURE = "figure"
+    CERTAINTY = "certainty"
+    LINK = "link"
+    ATTRIBUTION = "attribution"
+    PAIRING = "pairing"
+    EXTRA = "extra"
+    ACTION = "action"
+    ENTITY = "entity"
+    CIRCUMSTANCE = "circumstance"
+    PRONOUN = "pronoun"
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A canonical summary, cut into sentences, and the text that should back it."""
+
+    source: Document
+    summary: str
+    sentences: tuple[Span, ...]
+    #: Positions of the sentences to check, the others being only context. None means all.
+    wanted: tuple[int, ...] | None = None
+    #: Positions of sentences that a person says are claims, whatever they look like.
+    claims: frozenset[int] = frozenset()
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        return tuple(range(len(self.sentences))) if self.wanted is None else self.wanted
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """The likeliest thing to be wrong with a sentence."""
+
+    error_type: ErrorType
+    reason: str
+    #: The words at fault, as slices of the summary.
+    spans: tuple[Span, ...]
+    #: What the source has in their place, as slices of the source.
+    source_spans: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A checker's view of one sentence, before any threshold is applied.
+
+    Every claim has a fault, however high its score, so that moving the threshold can turn it
+    into an explained flag with no new run.
+    """
+
+    sentence: Span
+    #: The probability that the sentence is backed. None when it claims nothing.
+    score: float | None
+    #: The passages that back the sentence, or else the nearest ones, as slices of the source.
+    quotes: tuple[Span, ...] = ()
+    fault: Fault | None = None
+    #: How the source backs the sentence where a quote does not show it, such as "620 + 480".
+    working: str = ""
+    #: Why this result deserves less trust, such as a language that the model does not know.
+    caveat: str = ""
+
+    def verdict(self, threshold: float) -> Verdict | None:
+        if self.score is None:
+            return None
+        return Verdict.BACKED if self.score >= threshold else Verdict.NOT_BACKED

@@ -1,0 +1,1 @@
+"""Canonical text and the ways of cutting it up."""
