@@ -1,0 +1,22 @@
+"""What a user can choose about the local checker. Importing this loads no model."""
+
+from dataclasses import dataclass
+
+DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-base"
+#: A sentence whose score is lower than this is flagged.
+DEFAULT_THRESHOLD = 0.5
+#: Stored with verdicts. It changes whenever the weights or the method do.
+CHECKER_VERSION = "0"
+
+
+@dataclass(frozen=True, slots=True)
+class CheckerSettings:
+    #: A name on the Hugging Face hub, or a folder.
+    model: str = DEFAULT_MODEL
+    #: Trades some accuracy for speed.
+    fast: bool = False
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the scores were fitted for this model, and so read as probabilities."""
+        return self.model == DEFAULT_MODEL

@@ -1,0 +1,1 @@
+"""Fetching and running local models. Only the modules that run one import torch."""

@@ -1,0 +1,127 @@
+"""Turns a model's name into a folder, downloading only what is needed and only once."""
+
+import errno
+import io
+import json
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi, constants, errors, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
+
+from faithreview.engine.errors import ModelUnavailableError
+from faithreview.engine.models.downloads import Download, OnDownload
+
+_SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")
+# In order of preference: repositories often hold the same weights in several formats.
+_WEIGHTS = (
+    "model.safetensors",
+    "model-*.safetensors",
+    "pytorch_model.bin",
+    "pytorch_model-*.bin",
+)
+_TOKENIZERS = ("tokenizer.json", "*.model", "vocab.*")
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    name: str
+    folder: Path
+    #: The hub's commit, or "" for a folder of the user's.
+    revision: str = ""
+
+
+def fetch(name: str, on_download: OnDownload | None = None) -> Checkpoint:
+    """Return the model `name`, a folder or a hub name. A cached one needs no network."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return Checkpoint(name, folder)
+    try:
+        folder = _cached(name) or _download(name, on_download)
+    except Exception as error:
+        # The hub's client raises its own errors, its HTTP library's and the system's.
+        if (explanation := _explain(error)) is None:
+            raise
+        raise ModelUnavailableError(f'Could not get the model "{name}": {explanation}') from error
+    return Checkpoint(name, folder, revision=folder.name)
+
+
+def _cached(name: str) -> Path | None:
+    config = try_to_load_from_cache(name, "config.json")
+    if isinstance(config, str) and _is_whole(folder := Path(config).parent):
+        return folder
+    return None
+
+
+def _is_whole(folder: Path) -> bool:
+    """Weights are downloaded last, so a folder that has them all has everything."""
+    files = [path.name for path in folder.iterdir()]
+    shards = {
+        shard
+        for index in folder.glob("*.index.json")
+        for shard in json.loads(index.read_bytes())["weight_map"].values()
+        if Path(shard).suffix in {Path(file).suffix for file in _weights(files)}
+    }
+    return bool(_weights(files) and _matching(files, *_TOKENIZERS)) and shards <= set(files)
+
+
+def _download(name: str, on_download: OnDownload | None) -> Path:
+    listing = HfApi().model_info(name, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT)
+    files = [sibling.rfilename for sibling in listing.siblings or ()]
+    top = [file for file in files if "/" not in file]
+    if not (weights := _weights(top)):
+        raise ModelUnavailableError(f'"{name}" has no PyTorch weights. Choose another model.')
+    # An embedding model keeps its pooling settings in numbered folders.
+    for file in _matching(top, *_SETTINGS) + _matching(files, "[0-9]_*/*"):
+        hf_hub_download(name, file, tqdm_class=_reporter(name, None))
+    paths = [hf_hub_download(name, f, tqdm_class=_reporter(name, on_download)) for f in weights]
+    return Path(paths[0]).parent
+
+
+def _matching(files: list[str], *patterns: str) -> list[str]:
+    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+
+
+def _weights(files: list[str]) -> list[str]:
+    return next(filter(None, (_matching(files, pattern) for pattern in _WEIGHTS)), [])
+
+
+def _reporter(name: str, on_download: OnDownload | None) -> type[tqdm]:
+    class Reporter(tqdm):
+        """A progress bar that tells the caller instead of drawing."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"disable": False, "file": io.StringIO()})
+
+        def display(self, *_: object, **__: object) -> None:
+            if on_download and self.total:
+                on_download(Download(name, int(self.n), int(self.total)))
+
+    return Reporter
+
+
+def _explain(error: Exception) -> str | None:
+    cache = constants.HF_HUB_CACHE
+    match error:
+        case errors.HFValidationError():
+            return "it is neither a folder nor a name on the Hugging Face hub. Check the spelling."
+        case errors.HfHubHTTPError() if error.response.status_code in {401, 403, 404}:
+            return (
+                "the hub has no such model, or does not let you have it. "
+                "Check the name, and set HF_TOKEN if the model is private."
+            )
+        case errors.HfHubHTTPError():
+            return f"the hub answered {error.response.status_code}. Try again in a few minutes."
+        case errors.OfflineModeIsEnabled():
+            return "it is not downloaded yet, and HF_HUB_OFFLINE is set. Unset that for one run."
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            return f"the disk is full. Free some space in {cache}, or set HF_HOME to another disk."
+        case OSError(errno=errno.EACCES | errno.EROFS | errno.ENOTDIR):
+            return f"{cache} cannot be written to. Set HF_HOME to a folder that can."
+        case OSError() | errors.HTTPError() | errors.XetDownloadError():
+            return (
+                f"{constants.ENDPOINT} could not be reached ({error}). Check the connection or "
+                f"the proxy and try again, or copy the model into {cache} from another machine."
+            )
+    return None

@@ -1,0 +1,98 @@
+"""Cutting canonical text into sentences, as a reader would, with exact offsets."""
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
+
+import sentencex
+
+from faithreview.engine.errors import InputError
+from faithreview.engine.text.canonical import canonical
+from faithreview.engine.text.lines import MARKER, blocks
+from faithreview.engine.text.spans import Span
+from faithreview.engine.text.words import any_of
+
+_CLOSED_STOP = re.compile(r"([.!?。！？])([\"'”’»」』)\]*]{1,3})(?=\s+[^\sa-z]|[^\x00-\u2fff]|$)")
+_OPEN_STOP = re.compile(r"[.!?](?=[\"'”’»)\]]{1,3}\s+[a-z])")
+_SHORT_ASIDE = re.compile(r"\([^()]{0,200}[^().!?]\)")
+_FALSE_STOP = any_of(r"(?:approx|est|incl|excl|ca|al|avg|max|min|ref|para|art|sec)\.(?= [\d$£€(])")
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
+_ENCLOSERS = str.maketrans(dict.fromkeys("\"'`“”„‘’‚«»‹›「」『』《》()[]{}（）\n", " "))
+_READABLE = re.compile(r"[^\W_]")
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Return the sentences of `text`. Only white space, list markers and rules fall between."""
+    found = [span for start, end in blocks(text) for span in _split_block(text, start, end)]
+    return found or list(_trimmed(text, 0, len(text)))
+
+
+def locate_sentences(text: str, given: Sequence[str]) -> list[Span]:
+    """Find a file's own sentences in `text`, in order. Words between them become sentences too."""
+    offsets = [offset for offset, character in enumerate(text) if not character.isspace()]
+    packed = "".join(text[offset] for offset in offsets)
+    spans: list[Span] = []
+    cursor = 0
+    for number, sentence in enumerate(given, 1):
+        wanted = "".join(canonical(sentence).split())
+        if not wanted:
+            raise InputError(f"Sentence {number} is empty.")
+        if (at := packed.find(wanted, cursor)) < 0:
+            where = "out of order" if wanted in packed else "not in the summary"
+            raise InputError(f'Sentence {number} is {where}: "{shorten(sentence, 80)}"')
+        cursor = at + len(wanted)
+        spans += _left_out(text, spans[-1].end if spans else 0, offsets[at])
+        spans.append(Span.of(text, offsets[at], offsets[cursor - 1] + 1))
+    return spans + _left_out(text, spans[-1].end if spans else 0, len(text))
+
+
+def _left_out(text: str, start: int, end: int) -> list[Span]:
+    gap = text[start:end]
+    return [
+        span.shifted(start)
+        for block_start, block_end in blocks(gap)
+        for span in _split_block(gap, block_start, block_end)
+    ]
+
+
+def _split_block(text: str, start: int, end: int) -> Iterator[Span]:
+    if marker := MARKER.match(text, start, end):
+        start = marker.end()
+    boundaries = sentencex.get_sentence_boundaries("en", _masked(text[start:end]))
+    cuts = [start + boundary["start_index"] for boundary in boundaries[1:]]
+    pieces: list[tuple[int, int]] = []
+    for cut in [*(_before_opener(text, cut) for cut in cuts), end]:
+        if _READABLE.search(text, start, cut):
+            pieces.append((start, cut))
+            start = cut
+    if pieces:
+        # Stray punctuation stays with the sentence before it.
+        pieces[-1] = (pieces[-1][0], end)
+    for piece in pieces:
+        yield from _trimmed(text, *piece)
+
+
+def _masked(block: str) -> str:
+    """Hide what misleads sentencex, keeping every offset.
+
+    It never splits between quotation marks or brackets, paired or not.
+    """
+    for false_stops in (_SHORT_ASIDE, _FALSE_STOP, _OPEN_STOP):
+        block = false_stops.sub(lambda found: re.sub("[.!?]", "x", found[0]), block)
+    block = _CLOSED_STOP.sub(lambda found: "x" * len(found[2]) + found[1], block)
+    return _APOSTROPHE.sub("x", block).translate(_ENCLOSERS)
+
+
+def _before_opener(text: str, cut: int) -> int:
+    """Give an opening quotation mark, which was masked as a space, back to its sentence."""
+    start = cut
+    while start and ord(text[start - 1]) in _ENCLOSERS and text[start - 1] not in "\n”’»」』)]":
+        start -= 1
+    return start
+
+
+def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
+    piece = text[start:end]
+    if stripped := piece.strip():
+        start += len(piece) - len(piece.lstrip())
+        yield Span(stripped, start, start + len(stripped))
