@@ -1,1 +1,47 @@
 """Check each sentence of a machine-written summary against its source."""
+
+import threading
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from faithreview.engine.checker.settings import DEFAULT_MODEL, DEFAULT_THRESHOLD, CheckerSettings
+from faithreview.engine.errors import InputError, ModelUnavailableError
+from faithreview.engine.results import Result, SentenceResult
+
+if TYPE_CHECKING:
+    from faithreview.engine.checker.local import LocalChecker
+
+__all__ = ["InputError", "ModelUnavailableError", "Result", "SentenceResult", "check"]
+
+_one_at_a_time = threading.Lock()
+
+
+def check(
+    source: str | list[str],
+    summary: str,
+    *,
+    model: str = DEFAULT_MODEL,
+    threshold: float = DEFAULT_THRESHOLD,
+    fast: bool = False,
+) -> Result:
+    """Give each sentence of `summary` a verdict against `source`, one text or several.
+
+    The first call loads the models, and downloads them if need be. Raises InputError for a text
+    that is empty or too long, and ModelUnavailableError when a model cannot be had.
+    """
+    # Imported here, because everything in the package pays for what this module imports.
+    from faithreview.engine.checking import check_rows
+    from faithreview.engine.files.parsing import pair
+
+    if not 0 <= threshold <= 1:
+        raise InputError("The threshold must lie between 0 and 1.")
+    row = pair(source, summary)
+    with _one_at_a_time:
+        return check_rows(_checker(CheckerSettings(model, fast)), [row], threshold)[0]
+
+
+@lru_cache(maxsize=1)
+def _checker(settings: CheckerSettings) -> "LocalChecker":
+    from faithreview.engine.checker.local import LocalChecker
+
+    return LocalChecker(settings)

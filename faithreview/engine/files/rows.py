@@ -8,6 +8,14 @@ from faithreview.engine.text.spans import Span
 
 
 @dataclass(frozen=True, slots=True)
+class Record:
+    """A row as its file has it, under the file's own column names."""
+
+    number: int
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
 class Row:
     """A usable row. Its texts are canonical, and it has a source, a reference or both."""
 

@@ -1,0 +1,182 @@
+"""`faithreview check`: verdicts with no database."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from faithreview.cli import options
+from faithreview.cli.terminal import printable, progress, say, write
+from faithreview.engine.checker.findings import Verdict
+from faithreview.engine.checker.settings import CheckerSettings
+from faithreview.engine.errors import InputError
+from faithreview.engine.files import decoding, limits, writers
+from faithreview.engine.files.rows import BadRow, Row
+from faithreview.engine.results import Result, SentenceResult, Status
+
+_ROWS_PER_BATCH = 16
+_TABLE = writers.Layout(
+    fields=(
+        *("summary_id", "sentence", "start", "end", "status", "verdict", "score"),
+        *("error_type", "reason", "spans", "quotes", "caveat"),
+    ),
+    passages=frozenset({"spans", "quotes"}),
+)
+
+Results = Iterable[tuple[str, Result]]
+
+
+@click.command()
+@click.argument("file", type=options.FILE, required=False)
+@click.option("--source", type=options.FILE, help="A text file that holds one source.")
+@click.option("--summary", type=options.FILE, help="A text file that holds its summary.")
+@options.format_option("text", "jsonl", "csv", "json")
+@options.model_option
+@options.threshold_option
+@options.fast_option
+def check(
+    file: Path | None,
+    source: Path | None,
+    summary: Path | None,
+    format_: str,
+    model: str,
+    threshold: float,
+    fast: bool,
+) -> None:
+    """Check every row of a CSV or JSONL FILE, or one --source and --summary.
+
+    Exits with 0 when all is backed, 1 when something is not, and 2 on bad input or a failed check.
+    """
+    tally = _Tally(CheckerSettings(model, fast), threshold)
+    if file and not (source or summary):
+        if format_ == "json":
+            raise click.UsageError("--format json is for one pair. Use jsonl for a file.")
+        results = tally.check_file(file)
+    elif source and summary and not file:
+        results = tally.check_pair(source, summary)
+    else:
+        raise click.UsageError("Give either a FILE, or both --source and --summary.")
+    write(_WRITERS[format_](results))
+    say(str(tally))
+    sys.exit(tally.exit_status)
+
+
+class _Tally:
+    """Checks rows, and counts how they came out."""
+
+    def __init__(self, settings: CheckerSettings, threshold: float) -> None:
+        self.settings = settings
+        self.threshold = threshold
+        self.sentences: Counter[str] = Counter()
+        self.unchecked_rows = 0
+
+    def __str__(self) -> str:
+        counts = [
+            f"{self.sentences[Verdict.BACKED]:,} backed",
+            f"{self.sentences[Verdict.NOT_BACKED]:,} not backed",
+            f"{self.sentences[Status.NO_CLAIM]:,} with no claim",
+            f"{self.sentences[Status.FAILED]:,} failed",
+        ]
+        rows = f" Rows without a result: {self.unchecked_rows:,}." if self.unchecked_rows else ""
+        trust = "" if self.settings.calibrated else " This model's scores were not calibrated."
+        return f"Sentences: {', '.join(counts)}.{rows}{trust}"
+
+    @property
+    def exit_status(self) -> int:
+        return 2 if self.unchecked_rows else 1 if self.sentences[Verdict.NOT_BACKED] else 0
+
+    def check_pair(self, source: Path, summary: Path) -> Results:
+        from faithreview.engine.files.parsing import pair
+
+        row = pair(_read(source, limits.SOURCE_LENGTH), _read(summary, limits.SUMMARY_LENGTH))
+        [(_, result)] = self._check([row], total=1)
+        if result.score is None:
+            raise InputError(f"No verdict was reached: {_why_unchecked(result)}")
+        return [("", result)]
+
+    def check_file(self, path: Path) -> Results:
+        from faithreview.engine.files.reader import count_rows, read_rows
+
+        total = count_rows(path)
+        for row, result in self._check(read_rows(path), total):
+            if result.score is None:
+                self._reject(BadRow(row.number, _why_unchecked(result), row.id))
+            yield row.id or str(row.number), result
+
+    def _check(self, rows: Iterable[Row | BadRow], total: int) -> Iterator[tuple[Row, Result]]:
+        from faithreview.engine.checking import check_rows_apart
+
+        checker = options.load_checker(self.settings)
+        remaining, done = iter(rows), 0
+        with progress(bar=not sys.stdout.isatty()) as report:
+            while batch := list(islice(remaining, _ROWS_PER_BATCH)):
+                report("Checking", done, total)
+                for bad in (row for row in batch if isinstance(row, BadRow)):
+                    self._reject(bad)
+                good = [row for row in batch if isinstance(row, Row)]
+                results = check_rows_apart(checker, good, self.threshold)
+                self.sentences.update(s.verdict or s.status for r in results for s in r.sentences)
+                yield from zip(good, results, strict=True)
+                done += len(batch)
+
+    def _reject(self, row: BadRow) -> None:
+        self.unchecked_rows += 1
+        say(str(row))
+
+
+def _read(path: Path, limit: int) -> str:
+    try:
+        return decoding.read_text(path, limit)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _why_unchecked(result: Result) -> str:
+    failures = (each.reason for each in result.sentences if each.status is Status.FAILED)
+    return next(failures, None) or "the summary claims nothing."
+
+
+def _as_text(results: Results) -> Iterator[bytes]:
+    for name, result in results:
+        lines = [f"== {name}"] if name else []
+        lines += [line for sentence in result.sentences for line in _describe(sentence)]
+        yield printable("\n".join(lines) + "\n\n").encode()
+
+
+def _describe(sentence: SentenceResult) -> Iterator[str]:
+    outcome = (sentence.verdict or sentence.status).replace("_", " ")
+    kind = f"{sentence.error_type}: " if sentence.error_type else ""
+    details = [
+        f"{kind}{sentence.reason or ''}",
+        *(f"“{quote.text}”" for quote in sentence.quotes),
+        sentence.caveat or "",
+    ]
+    shown = outcome if sentence.verdict is Verdict.BACKED else outcome.upper()
+    yield f"{shown:<12}{' '.join(sentence.text.split())}"
+    yield from (f"{'':<14}{' '.join(detail.split())}" for detail in details if detail)
+
+
+def _as_json(results: Results) -> Iterator[bytes]:
+    for _, result in results:
+        unsupported = [{"sentence": each.text, **asdict(each)} for each in result.unsupported]
+        yield writers.json_line({"unsupported": unsupported, **result.as_dict()})
+
+
+def _as_jsonl(results: Results) -> Iterator[bytes]:
+    return (writers.json_line({"id": name, **result.as_dict()}) for name, result in results)
+
+
+def _as_csv(results: Results) -> Iterator[bytes]:
+    records = (
+        {"summary_id": name, "sentence": sentence.text, **asdict(sentence)}
+        for name, result in results
+        for sentence in result.sentences
+    )
+    return writers.write_csv(_TABLE, records)
+
+
+_WRITERS = {"text": _as_text, "json": _as_json, "jsonl": _as_jsonl, "csv": _as_csv}

@@ -1,0 +1,141 @@
+"""Writes records as CSV, JSONL or XLSX, in flat memory."""
+
+import codecs
+import csv
+import io
+import json
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+Records = Iterable[Mapping[str, Any]]
+
+_RECORDS_PER_BLOCK = 200
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+_XLSX_ROWS = 1_048_576
+_XLSX_CELL_LENGTH = 32_767
+_CUT_MARK = " [cut to fit a cell; JSONL has it whole]"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The fields of each record, in order.
+
+    A field in `passages` holds a list of `{"text", "start", "end"}`. A table gives it two columns:
+    the texts, one to a line, and `<field>_at` with their offsets.
+    """
+
+    fields: Sequence[str]
+    passages: frozenset[str] = frozenset()
+
+    @property
+    def columns(self) -> list[str]:
+        return [
+            column
+            for field in self.fields
+            for column in ([field, f"{field}_at"] if field in self.passages else [field])
+        ]
+
+    def cells(self, record: Mapping[str, Any]) -> list[Any]:
+        cells = []
+        for field in self.fields:
+            value = record.get(field)
+            if field in self.passages:
+                cells.append("\n".join([item["text"] for item in value or ()]))
+                cells.append(" ".join([f"{item['start']}..{item['end']}" for item in value or ()]))
+            elif isinstance(value, list | dict):
+                cells.append(json.dumps(value, ensure_ascii=False))
+            else:
+                cells.append(value)
+        return cells
+
+
+def write_csv(layout: Layout, records: Records) -> Iterator[bytes]:
+    # Without the mark, Excel reads UTF-8 as the local code page.
+    yield codecs.BOM_UTF8 + _csv_block([layout.columns])
+    for block in _blocks(records):
+        yield _csv_block(map(layout.cells, block))
+
+
+def write_jsonl(layout: Layout, records: Records) -> Iterator[bytes]:
+    for block in _blocks(records):
+        yield b"".join(
+            json_line({field: record.get(field) for field in layout.fields}) for record in block
+        )
+
+
+def json_line(value: object) -> bytes:
+    line = json.dumps(value, ensure_ascii=False)
+    # JSON allows these raw, but many readers of lines would end the line at them.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return f"{line}\n".encode()
+
+
+def write_xlsx(layout: Layout, records: Records) -> Iterator[bytes]:
+    import xlsxwriter
+
+    with tempfile.TemporaryFile() as file:
+        with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+            sheet, row = _new_sheet(book, layout), 1
+            for record in records:
+                if row == _XLSX_ROWS:
+                    sheet, row = _new_sheet(book, layout), 1
+                _write_xlsx_row(sheet, row, layout.cells(record))
+                row += 1
+        file.seek(0)
+        yield from iter(partial(file.read, 1024**2), b"")
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    content_type: str
+    write: Callable[[Layout, Records], Iterator[bytes]]
+
+
+FORMATS = {
+    "csv": Format("CSV", "text/csv; charset=utf-8", write_csv),
+    "xlsx": Format(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx
+    ),
+    "jsonl": Format("JSONL", "application/jsonl; charset=utf-8", write_jsonl),
+}
+
+
+def _blocks(records: Records) -> Iterator[list[Mapping[str, Any]]]:
+    remaining = iter(records)
+    while block := list(islice(remaining, _RECORDS_PER_BLOCK)):
+        yield block
+
+
+def _csv_block(rows: Iterable[Sequence[Any]]) -> bytes:
+    text = io.StringIO()
+    # Quoting all text keeps a cell whole where the spreadsheet splits on ";" or a tab instead.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def _inert(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+def _new_sheet(book: Any, layout: Layout) -> Any:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 0)
+    _write_xlsx_row(sheet, 0, layout.columns)
+    return sheet
+
+
+def _write_xlsx_row(sheet: Any, row: int, cells: Sequence[Any]) -> None:
+    for column, cell in enumerate(cells):
+        if not isinstance(cell, str):
+            sheet.write(row, column, cell)
+        elif len(cell) > _XLSX_CELL_LENGTH:
+            sheet.write_string(row, column, cell[: _XLSX_CELL_LENGTH - len(_CUT_MARK)] + _CUT_MARK)
+        elif cell:
+            sheet.write_string(row, column, cell)

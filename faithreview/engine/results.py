@@ -1,0 +1,89 @@
+"""Verdicts on a whole summary, as the library and the command line give them."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from faithreview.engine.checker.findings import ErrorType, Finding, Verdict
+from faithreview.engine.text.spans import Span
+
+
+class Status(StrEnum):
+    CHECKED = "checked"
+    NO_CLAIM = "no_claim"
+    PENDING = "pending"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceResult:
+    text: str
+    start: int
+    end: int
+    status: Status
+    verdict: Verdict | None = None
+    #: The probability that the sentence is backed.
+    score: float | None = None
+    error_type: ErrorType | None = None
+    reason: str | None = None
+    #: The words at fault, as slices of the summary.
+    spans: tuple[Span, ...] = ()
+    #: What backs the sentence, or else comes nearest, as slices of the source.
+    quotes: tuple[Span, ...] = ()
+    caveat: str | None = None
+
+    @classmethod
+    def of(cls, finding: Finding, threshold: float) -> Self:
+        sentence, verdict = finding.sentence, finding.verdict(threshold)
+        fault = finding.fault if verdict is Verdict.NOT_BACKED else None
+        return cls(
+            text=sentence.text,
+            start=sentence.start,
+            end=sentence.end,
+            status=Status.CHECKED if verdict else Status.NO_CLAIM,
+            verdict=verdict,
+            score=finding.score,
+            error_type=fault.error_type if fault else None,
+            reason=fault.reason if fault else finding.working or None,
+            spans=fault.spans if fault else (),
+            quotes=finding.quotes,
+            caveat=finding.caveat or None,
+        )
+
+    @classmethod
+    def failed(cls, sentence: Span, reason: str) -> Self:
+        return cls(sentence.text, sentence.start, sentence.end, Status.FAILED, reason=reason)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    #: The canonical texts, which the offsets index.
+    source: str
+    summary: str
+    sentences: tuple[SentenceResult, ...]
+
+    @property
+    def unsupported(self) -> list[SentenceResult]:
+        return [each for each in self.sentences if each.verdict is Verdict.NOT_BACKED]
+
+    @property
+    def score(self) -> float | None:
+        """The backed share of the checked sentences. None when there are none, or one failed."""
+        statuses = [each.status for each in self.sentences]
+        if Status.FAILED in statuses or Status.CHECKED not in statuses:
+            return None
+        checked = statuses.count(Status.CHECKED)
+        return (checked - len(self.unsupported)) / checked
+
+    @property
+    def passed(self) -> bool:
+        """Whether the summary claims something, and every claim was checked and is backed."""
+        return self.score == 1
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "source": self.source,
+            "summary": self.summary,
+            "score": self.score,
+            "sentences": [asdict(each) for each in self.sentences],
+        }
