@@ -1,0 +1,1 @@
+"""Users, projects, roles, invitations and the audit trail."""

@@ -1,0 +1,47 @@
+"""The one door to a project. Outsiders get 404, so they cannot tell that it exists."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django_htmx.middleware import HtmxDetails
+
+from apps.accounts.models import Project, Role, User
+
+
+class Request(HttpRequest):
+    """A request that has passed the sign-in middleware."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    projects = Project.objects.filter(deleted_at=None).order_by("name")
+    return projects if user.is_admin else projects.filter(memberships__user=user)
+
+
+def project_for(user: User, key: str, needs: Role) -> Project:
+    return admit(user, get_object_or_404(Project, key=key), needs)
+
+
+def admit(user: User, project: Project, needs: Role) -> Project:
+    """Return `project` with the user's role on it, or raise."""
+    role = role_in(project, user)
+    if role is None or project.deleted_at:
+        raise Http404
+    if not role.covers(needs):
+        raise PermissionDenied(f"This needs the {needs} role, and yours is {role}.")
+    project.role = role
+    return project
+
+
+def role_in(project: Project, user: User) -> Role | None:
+    if user.is_admin:
+        return Role.OWNER
+    role = project.memberships.filter(user=user).values_list("role", flat=True).first()
+    return Role(role) if role else None
+
+
+def may_create_projects(user: User) -> bool:
+    return user.is_admin or user.memberships.filter(role=Role.OWNER).exists()

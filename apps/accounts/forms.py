@@ -1,0 +1,65 @@
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.password_validation import validate_password
+
+from apps.accounts.models import Role
+from apps.core.forms import TextField
+
+_PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
+
+
+class SignInForm(AuthenticationForm):
+    username = forms.EmailField(
+        label="Email",
+        widget=forms.EmailInput(attrs={"autofocus": True, "autocomplete": "username"}),
+    )
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That email and password do not match an account.",
+    }
+
+    def clean_username(self) -> str:
+        # The throttle counts by this value, so another letter case must not start a new count.
+        return str(self.cleaned_data["username"]).lower()
+
+
+class NewAccountForm(forms.Form):
+    email = forms.EmailField(
+        widget=forms.EmailInput(attrs={"autofocus": True, "autocomplete": "username"})
+    )
+    password = forms.CharField(
+        strip=False,
+        help_text=_PASSWORD_HELP,
+        validators=[validate_password],
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+    password_again = forms.CharField(
+        strip=False, widget=forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    )
+
+    def clean_password_again(self) -> None:
+        if self.cleaned_data["password_again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+
+class PasswordForm(PasswordChangeForm):
+    new_password1 = forms.CharField(
+        label="New password",
+        strip=False,
+        help_text=_PASSWORD_HELP,
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+    )
+
+
+class ProjectForm(forms.Form):
+    name = TextField(label="Project name", max_length=100)
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role, initial=Role.EDITOR)
+
+
+class InvitationForm(RoleForm):
+    places = forms.IntegerField(
+        label="People who may use it", min_value=1, max_value=500, initial=1
+    )

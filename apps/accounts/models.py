@@ -1,0 +1,149 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.core.models import Keyed
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+    def create_superuser(self, email: str, password: str | None = None) -> "User":
+        """Lets Django's `createsuperuser` make an admin."""
+        user = self.model(email=email.lower(), is_admin=True)
+        user.set_password(password)
+        user.save()
+        return user
+
+
+class User(Keyed, AbstractBaseUser):
+    email = models.EmailField(
+        unique=True, error_messages={"unique": "There is already an account with this email."}
+    )
+    is_active = models.BooleanField(default=True)
+    #: An admin enters every project as an owner.
+    is_admin = models.BooleanField(default=False)
+    #: Marks the account that the one-time link made.
+    claimed_site = models.BooleanField(default=False, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["claimed_site"],
+                condition=Q(claimed_site=True),
+                name="site_is_claimed_once",
+                violation_error_message="This site already has its first account.",
+            )
+        ]
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the ones before it may."""
+
+    ANNOTATOR = "annotator"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+    def covers(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
+
+
+class Project(Keyed):
+    name = models.CharField(max_length=100)
+    #: Set when deletion begins, which hides the project while its rows are removed.
+    deleted_at = models.DateTimeField(null=True, editable=False)
+
+    #: The role of whoever asked for this project through `access`.
+    role: Role
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                condition=Q(deleted_at=None),
+                name="project_name_is_unique",
+                violation_error_message="There is already a project with this name.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.key])
+
+    @property
+    def may_edit(self) -> bool:
+        return self.role.covers(Role.EDITOR)
+
+    @property
+    def may_manage(self) -> bool:
+        return self.role.covers(Role.OWNER)
+
+
+class Membership(Keyed):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=16, choices=Role.choices)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_membership_each"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="role_is_known"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(
+            expires_at__gt=timezone.now(), taken__lt=F("places"), project__deleted_at=None
+        )
+
+
+class Invitation(Keyed):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=16, choices=Role.choices)
+    #: Only the hash is kept, so that a copy of the database lets nobody in.
+    token_hash = models.CharField(max_length=64, unique=True)
+    places = models.PositiveSmallIntegerField(default=1)
+    taken = models.PositiveSmallIntegerField(default=0)
+    expires_at = models.DateTimeField()
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(taken__lte=F("places")), name="invitation_has_room")
+        ]
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"
+
+
+class AuditEntry(models.Model):
+    """Who did what. It names its target by key, so that it outlives the target."""
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="audit_trail")
+    #: None for the command line and for background work.
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    action = models.CharField(max_length=64)
+    target = models.CharField(max_length=17, db_index=True)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.target}"

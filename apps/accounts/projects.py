@@ -1,0 +1,69 @@
+"""Projects and who belongs to them."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from apps.accounts import audit
+from apps.accounts.models import Membership, Project, Role, User
+from apps.core.errors import RefusedError
+from faithreview.engine.text.canonical import canonical
+
+
+def named(name: str) -> Project | None:
+    return Project.objects.filter(name__iexact=canonical(name), deleted_at=None).first()
+
+
+@transaction.atomic
+def create(name: str, *, by: User | None) -> Project:
+    project = Project()
+    _save_as(project, name)
+    if by:
+        project.memberships.create(user=by, role=Role.OWNER)
+    audit.record(project, "project.created", by=by, target=project)
+    return project
+
+
+@transaction.atomic
+def rename(project: Project, name: str, *, by: User) -> None:
+    _save_as(project, name)
+    audit.record(project, "project.renamed", by=by, target=project, name=project.name)
+
+
+def lock(project: Project) -> None:
+    """Make others who lock this project wait for the current transaction."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+@transaction.atomic
+def set_role(member: Membership, role: Role, *, by: User) -> None:
+    if role != Role.OWNER:
+        _give_up_ownership(member)
+    member.role = role
+    member.save(update_fields=["role"])
+    audit.record(member.project, "member.role_set", by=by, target=member.user, role=role)
+
+
+@transaction.atomic
+def remove(member: Membership, *, by: User) -> None:
+    """End someone's access. What they judged stays."""
+    _give_up_ownership(member)
+    audit.record(member.project, "member.removed", by=by, target=member.user)
+    member.delete()
+
+
+def _save_as(project: Project, name: str) -> None:
+    project.name = canonical(name)
+    try:
+        project.clean_fields()
+        project.validate_constraints()
+    except ValidationError as error:
+        raise RefusedError(f"That name cannot be used. {' '.join(error.messages)}") from error
+    project.save()
+
+
+def _give_up_ownership(member: Membership) -> None:
+    lock(member.project)
+    if list(member.project.memberships.filter(role=Role.OWNER)) == [member]:
+        raise RefusedError("A project needs an owner. Make someone else an owner first.")
+    # Otherwise they could let themselves back in with a link that they made.
+    member.project.invitations.filter(created_by=member.user).delete()

@@ -1,0 +1,85 @@
+"""The ways into the site: the first account, an invitation, and a password."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import auth, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+
+from apps.accounts import invitations, users
+from apps.accounts.forms import NewAccountForm, PasswordForm, SignInForm
+from apps.accounts.models import Invitation, User
+from apps.core.errors import RefusedError
+
+
+class SignIn(auth_views.LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {"claimed": users.site_is_claimed()}
+
+
+class ChangePassword(auth_views.PasswordChangeView):
+    form_class = PasswordForm
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("projects")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "Your password is changed. Other devices are signed out.")
+        return super().form_valid(form)
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not users.opens_setup(token):
+        return _dead_link(request)
+    form = NewAccountForm(request.POST or None)
+    if form.is_valid():
+        email, password = form.cleaned_data["email"], form.cleaned_data["password"]
+        try:
+            _sign_in(request, users.create(email, password, is_admin=True, claims_site=True))
+            return redirect("home")
+        except ValidationError as error:
+            form.add_error(None, ValidationError(error.messages))
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = invitations.find(token)
+    if invitation is None:
+        return _dead_link(request)
+    form = NewAccountForm(request.POST or None)
+    try:
+        if request.method == "POST" and _accept(request, invitation, form):
+            messages.success(request, f"You have joined {invitation.project}.")
+            return redirect(invitation.project)
+    except ValidationError as error:
+        form.add_error(None, ValidationError(error.messages))
+    except RefusedError:
+        return _dead_link(request)
+    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+
+
+def _accept(request: HttpRequest, invitation: Invitation, form: NewAccountForm) -> bool:
+    if isinstance(request.user, User):
+        invitations.accept(invitation, request.user)
+        return True
+    if form.is_valid():
+        email, password = form.cleaned_data["email"], form.cleaned_data["password"]
+        _sign_in(request, invitations.accept_as_newcomer(invitation, email, password))
+    return form.is_valid()
+
+
+def _sign_in(request: HttpRequest, user: User) -> None:
+    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", status=HTTPStatus.NOT_FOUND)

@@ -1,0 +1,1 @@
+"""What every app shares: base models, middleware, paging and template helpers."""

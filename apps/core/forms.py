@@ -1,0 +1,23 @@
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from faithreview.engine.text.canonical import canonical
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class TextField(forms.CharField):
+    """Text in the form in which it is stored. Pasted NULs are dropped, not refused."""
+
+    def to_python(self, value: Any) -> str:
+        return canonical(super().to_python(value) or "")
+
+
+def first_error(form: forms.BaseForm) -> str:
+    name, errors = next(iter(form.errors.items()))
+    return f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])

@@ -1,0 +1,62 @@
+"""Paging by key, which costs the same on the last page as on the first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from django.core import signing
+from django.db.models import Model, Q, QuerySet
+
+Row = TypeVar("Row", bound=Model)
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Page(Generic[Row]):
+    rows: list[Row]
+    #: Cursors of the neighbouring pages, or "" where there is none.
+    previous: str
+    next: str
+
+
+def page_of(rows: QuerySet[Row], order: str, cursor: str, size: int = PAGE_SIZE) -> Page[Row]:
+    """Return a page of `rows` sorted by one field, such as "-risk", with ties oldest first."""
+    field = order.removeprefix("-")
+    forwards, anchor = _read_cursor(cursor, order)
+    falling = order.startswith("-") == forwards
+    rows = rows.order_by(f"-{field}" if falling else field, "pk" if forwards else "-pk")
+    if anchor:
+        value, pk = anchor
+        beyond = Q((f"{field}__{'lt' if falling else 'gt'}", value))
+        tied = Q((field, value), ("pk__gt" if forwards else "pk__lt", pk))
+        rows = rows.filter(beyond | tied)
+    found = list(rows[: size + 1])
+    more, found = len(found) > size, found[:size] if forwards else found[:size][::-1]
+    has_previous, has_next = (bool(anchor), more) if forwards else (more, True)
+
+    def cursor_at(row: Row, forwards: bool) -> str:
+        return signing.Signer(salt=order).sign_object([forwards, [getattr(row, field), row.pk]])
+
+    return Page(
+        rows=found,
+        previous=cursor_at(found[0], False) if found and has_previous else "",
+        next=cursor_at(found[-1], True) if found and has_next else "",
+    )
+
+
+def _read_cursor(cursor: str, order: str) -> tuple[bool, Any]:
+    try:
+        forwards, anchor = signing.Signer(salt=order).unsign_object(cursor)
+    except signing.BadSignature:
+        return True, None
+    return forwards, anchor
+
+
+def id_chunks(rows: QuerySet[Any], size: int) -> Iterator[list[int]]:
+    """Yield the ids of `rows`, a few at a time, holding no transaction open in between."""
+    ids = rows.order_by("pk").values_list("pk", flat=True)
+    last = 0
+    while chunk := list(ids.filter(pk__gt=last)[:size]):
+        yield chunk
+        last = chunk[-1]

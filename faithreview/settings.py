@@ -1,0 +1,161 @@
+"""Django's settings. docs/settings.md lists the environment variables that change them."""
+
+from datetime import timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.http.request import split_domain_port
+
+from faithreview import environment
+from faithreview.engine.checker.settings import DEFAULT_MODEL
+from faithreview.engine.files import limits
+
+HOME = environment.home()
+SITE_URL = environment.site_url()
+CHECKER_MODEL = environment.text("FAITHREVIEW_MODEL", DEFAULT_MODEL)
+
+# A wheel keeps templates and static files inside the package, and a checkout beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DEBUG = environment.choice("FAITHREVIEW_DEBUG", "0", "1") == "1"
+ROOT_URLCONF = "faithreview.urls"
+WSGI_APPLICATION = "faithreview.wsgi.application"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "apps.core",
+    "apps.accounts",
+    "apps.jobs",
+    "apps.corpus",
+    "apps.scoring",
+    "apps.review",
+    "apps.exchange",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "apps.core.middleware.protective_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "apps.core.middleware.SignInRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "apps.core.templatetags.ui",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "apps.core.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+# Data
+
+DATABASES = {"default": environment.database(HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# A form sends each character as up to four percent-encoded bytes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * (limits.SOURCE_LENGTH + limits.SUMMARY_LENGTH)
+
+# Security
+
+SECRET_KEY = environment.secret_key(HOME)
+ALLOWED_HOSTS = [
+    split_domain_port(urlsplit(SITE_URL).netloc)[0],
+    *("localhost", "127.0.0.1", "[::1]"),
+    *environment.text("FAITHREVIEW_ALLOWED_HOSTS").replace(",", " ").split(),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SITE_URL.startswith("https:")
+# Cookies ignore ports, so Django's names would clash with any other Django site on this machine.
+CSRF_COOKIE_NAME = "faithreview_csrf"
+SESSION_COOKIE_NAME = "faithreview_session"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+
+# One account from one address is locked for a while. By default it is a whole office, for good.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_USERNAME_FORM_FIELD = "username"
+
+# Jobs
+
+REDIS_URL = environment.redis_url()
+JOB_DEADLINE = timedelta(seconds=environment.seconds("FAITHREVIEW_JOB_DEADLINE", 300))
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "socket_timeout": 10} if REDIS_URL else {"polling_interval": 0.1}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+# Logs
+
+_LOG_LEVEL = environment.choice("FAITHREVIEW_LOG_LEVEL", "info", "debug", "warning", "error")
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _LOG_LEVEL == "error" else "WARNING"},
+    "loggers": {
+        "apps": {"level": _LOG_LEVEL.upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Warnings from these repeat addresses, which may hold an invitation's token, or emails.
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
