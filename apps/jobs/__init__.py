@@ -1,0 +1,1 @@
+"""Durable background work. Job rows are the truth, and Celery messages only wake workers."""

@@ -1,0 +1,26 @@
+"""Which workers are alive."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from apps.jobs.models import Worker
+
+_SILENCE = timedelta(seconds=10)
+_FORGOTTEN = timedelta(days=1)
+
+
+def mark_alive(name: str, lane: str) -> None:
+    now = timezone.now()
+    if not Worker.objects.filter(name=name).update(seen_at=now):
+        Worker.objects.filter(seen_at__lt=now - _FORGOTTEN).delete()
+        Worker.objects.get_or_create(name=name, defaults={"lane": lane, "seen_at": now})
+
+
+def mark_gone(name: str) -> None:
+    Worker.objects.filter(name=name).delete()
+
+
+def lanes_at_work() -> set[str]:
+    alive = Worker.objects.filter(seen_at__gt=timezone.now() - _SILENCE)
+    return set(alive.values_list("lane", flat=True))

@@ -1,0 +1,48 @@
+"""Adding, cancelling and retrying jobs. These only write rows; a sweeper wakes the workers."""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from apps.accounts.models import Project
+from apps.jobs.kinds import Kind
+from apps.jobs.models import Job, JobQuerySet, JobState, Priority
+
+
+def enqueue(
+    kind: Kind,
+    bundles: Iterable[list[int]],
+    *,
+    project: Project | None,
+    group: str,
+    priority: int = Priority.NORMAL,
+) -> None:
+    """Add one job for each bundle of ids."""
+    Job.objects.bulk_create(
+        Job(
+            project=project,
+            group=group,
+            kind=kind.name,
+            lane=kind.lane,
+            priority=priority,
+            items=items,
+            size=len(items),
+        )
+        for items in bundles
+    )
+
+
+def cancel(jobs: JobQuerySet) -> None:
+    """A running job finds out at its next beat, and writes nothing more."""
+    jobs.active().update(state=JobState.CANCELLED, token=None, leased_until=None, obstacle="")
+
+
+def retry(jobs: JobQuerySet) -> int:
+    """Give failed and cancelled jobs a fresh start, and return how many there were."""
+    stopped = jobs.filter(state__in=[JobState.FAILED, JobState.CANCELLED])
+    return stopped.update(state=JobState.WAITING, attempts=0, error="", available_at=timezone.now())
+
+
+def hurry(jobs: JobQuerySet) -> None:
+    """Have postponed jobs try again now."""
+    jobs.filter(state=JobState.WAITING).update(available_at=timezone.now(), obstacle="")

@@ -1,0 +1,46 @@
+"""Does jobs."""
+
+import logging
+from contextlib import suppress
+
+from apps.jobs import setbacks
+from apps.jobs.kinds import KINDS, PostponedError
+from apps.jobs.leases import Lease, LeaseLostError
+from faithreview.engine.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+class Runner:
+    """The working part of one worker process, shared by its threads."""
+
+    def __init__(self, name: str, lane: str) -> None:
+        self.name = name
+        self.lane = lane
+        #: The jobs in hand. Only their leases are renewed, so one that is dropped is taken over.
+        self.jobs: set[int] = set()
+
+    def drain(self) -> None:
+        """Do the best waiting job, again and again until there is none."""
+        while lease := Lease.claim(self.lane, self.name):
+            self.jobs.add(lease.job.pk)
+            try:
+                with suppress(LeaseLostError):
+                    _perform(lease)
+            finally:
+                self.jobs.discard(lease.job.pk)
+
+
+def _perform(lease: Lease) -> None:
+    try:
+        KINDS[lease.job.kind].work(lease)
+    except LeaseLostError:
+        raise
+    except PostponedError as obstacle:
+        logger.warning("%s", obstacle)
+        setbacks.postpone(lease, str(obstacle))
+    except InputError as error:
+        setbacks.fail(lease, str(error), for_good=True)
+    except Exception as error:
+        logger.exception("%s failed", lease.job)
+        setbacks.fail(lease, f"{type(error).__name__}: {error}")

@@ -1,0 +1,65 @@
+"""What becomes of a job that did not finish."""
+
+import logging
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from apps.jobs import queue
+from apps.jobs.kinds import KINDS
+from apps.jobs.leases import Lease, LeaseLostError
+from apps.jobs.models import Job, JobQuerySet, JobState
+from faithreview.engine.text.canonical import canonical
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+_POSTPONEMENT = timedelta(seconds=30)
+_MESSAGE_LENGTH = 1000
+
+
+@transaction.atomic
+def fail(lease: Lease, error: str, *, for_good: bool = False) -> None:
+    """Split the job so that a bad item fails alone, or try it again, or give it up."""
+    job = lease.job
+    job.error = canonical(error)[:_MESSAGE_LENGTH]
+    kind = KINDS.get(job.kind)
+    if kind and len(job.items) > 1:
+        first, *others = ([item] for item in job.items)
+        lease.end(JobState.WAITING, items=first, size=1, attempts=0)
+        queue.enqueue(kind, others, project=job.project, group=job.group, priority=job.priority)
+    elif job.attempts < MAX_ATTEMPTS and not for_good:
+        pause = timedelta(seconds=job.attempts)
+        lease.end(JobState.WAITING, error=job.error, available_at=timezone.now() + pause)
+    else:
+        lease.end(JobState.FAILED, error=job.error)
+        if kind and kind.on_failure:
+            kind.on_failure(job)
+
+
+@transaction.atomic
+def postpone(lease: Lease, obstacle: str) -> None:
+    """Put off this job and the project's others of its kind, which would fare no better."""
+    job = lease.job
+    lease.end(JobState.WAITING, attempts=F("attempts") - 1)
+    Job.objects.filter(project=job.project, kind=job.kind, state=JobState.WAITING).update(
+        obstacle=canonical(obstacle)[:_MESSAGE_LENGTH], available_at=timezone.now() + _POSTPONEMENT
+    )
+
+
+def fail_all(jobs: JobQuerySet, error: str) -> None:
+    """Count a failure against running jobs whose worker is gone."""
+    for job in jobs.running():
+        logger.warning("%s: %s", job, error)
+        with suppress(LeaseLostError):
+            fail(Lease(job), error)
+
+
+def release(jobs: JobQuerySet) -> None:
+    """Hand back running jobs that were stopped through no fault of their own."""
+    jobs.running().update(
+        state=JobState.WAITING, token=None, leased_until=None, step={}, attempts=F("attempts") - 1
+    )
