@@ -1,6 +1,6 @@
 """The one way in for every file of summaries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -23,9 +23,12 @@ def read_rows(path: Path, *, after: int = 0) -> Iterator[Row | BadRow]:
             yield record if isinstance(record, BadRow) else _row(record)
 
 
-def count_rows(path: Path) -> int:
+def count_rows(path: Path, on_row: Callable[[], None] = lambda: None) -> int:
     """Count the rows, good and bad. A file that passes this can be read to its end."""
-    count = sum(1 for _ in _records(path))
+    count = 0
+    for _ in _records(path):
+        count += 1
+        on_row()
     if not count:
         raise InputError("The file has no rows.")
     return count

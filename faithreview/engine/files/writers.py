@@ -40,7 +40,7 @@ class Layout:
         ]
 
     def cells(self, record: Mapping[str, Any]) -> list[Any]:
-        cells = []
+        cells: list[Any] = []
         for field in self.fields:
             value = record.get(field)
             if field in self.passages:

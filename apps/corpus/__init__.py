@@ -1,0 +1,1 @@
+"""Sources, summaries, revisions and sentences, and the current state of each."""

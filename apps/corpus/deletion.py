@@ -1,0 +1,35 @@
+"""Deleting a summary, a batch or a project."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts import audit
+from apps.accounts.models import Project, User
+from apps.corpus import tasks
+from apps.corpus.models import Batch, Summary
+from apps.jobs import queue
+from apps.jobs.models import Job
+
+
+@transaction.atomic
+def delete_summary(summary: Summary, *, by: User) -> None:
+    tasks.erase(summary.project, [summary.pk])
+    audit.record(summary.project, "summary.deleted", by=by, target=summary)
+
+
+@transaction.atomic
+def delete_batch(batch: Batch, *, by: User) -> None:
+    batch.deleted_at = timezone.now()
+    batch.save(update_fields=["deleted_at"])
+    queue.cancel(Job.objects.filter(group=batch.job_group))
+    queue.enqueue(tasks.erase_batch, [[batch.pk]], project=batch.project, group="deletion")
+    audit.record(batch.project, "batch.deleted", by=by, target=batch)
+
+
+@transaction.atomic
+def delete_project(project: Project, *, by: User) -> None:
+    project.deleted_at = timezone.now()
+    project.save(update_fields=["deleted_at"])
+    queue.cancel(Job.objects.filter(project=project))
+    queue.enqueue(tasks.erase_project, [[project.pk]], project=None, group="deletion")
+    audit.record(None, "project.deleted", by=by, target=project)

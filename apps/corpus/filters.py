@@ -1,0 +1,103 @@
+"""The filter that the list, the queue and the export share. It lives in the address."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from apps.accounts.models import Project, User
+from apps.core.forms import TextField
+from apps.core.models import choices_of
+from apps.corpus.access import batches_of
+from apps.corpus.models import Batch, Decision, Revision, Sentence, State, Summary
+from faithreview.engine.checker.findings import ErrorType
+
+_UPHELD = Q(verdict=Decision.NOT_BACKED, judgment=Decision.NOT_BACKED)
+_OVERRULED = Q(verdict=Decision.NOT_BACKED, judgment__in=[Decision.BACKED, Decision.NO_CLAIM])
+_MISSED = Q(judgment=Decision.NOT_BACKED) & (Q(verdict=Decision.BACKED) | Q(status="no_claim"))
+#: How a person's judgment of a sentence stands to the checker's verdict.
+AGREEMENTS = {
+    "disagree": ("Disagree with the checker", _OVERRULED | _MISSED),
+    "upheld": ("Upheld a flag", _UPHELD),
+    "overruled": ("Overruled a flag", _OVERRULED),
+    "missed": ("Found a fault it missed", _MISSED),
+}
+_ANY = [("", "Any")]
+
+
+class SummaryFilter(forms.Form):
+    q = TextField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
+    state = forms.ChoiceField(required=False, choices=_ANY + State.choices)
+    error_type = forms.ChoiceField(required=False, choices=_ANY + choices_of(ErrorType))
+    system = TextField(required=False, widget=forms.Select)
+    batch = forms.ModelChoiceField(
+        Batch.objects.none(), required=False, to_field_name="key", empty_label="Any"
+    )
+    reviewer = forms.ModelChoiceField(
+        User.objects.none(), required=False, to_field_name="key", empty_label="Any"
+    )
+    people = forms.ChoiceField(
+        required=False, choices=_ANY + [(name, label) for name, (label, _) in AGREEMENTS.items()]
+    )
+
+    def __init__(self, project: Project, data: Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.project = project
+        fields: dict[str, Any] = self.fields
+        fields["batch"].queryset = batches_of(project)
+        # Not the members, since the judgments of those who have left stay.
+        actors = project.audit_trail.filter(action__in=["review.begun", "summary.signed_off"])
+        fields["reviewer"].queryset = User.objects.filter(pk__in=actors.values("actor"))
+        fields["system"].widget.choices = self._systems
+
+    def _systems(self) -> list[tuple[str, str]]:
+        names = self.project.summaries.exclude(system="").order_by("system").values_list("system")
+        return _ANY + [(name, name) for (name,) in names.distinct()[:200]]
+
+    @property
+    def query(self) -> str:
+        """The filter as a query string, which is empty when nothing is filtered."""
+        return urlencode({name: self.data[name] for name in self.fields if self.data.get(name)})
+
+    def summaries(self) -> QuerySet[Summary]:
+        """What passes the filter. Nothing passes one that is not valid."""
+        found = self.project.summaries.all()
+        if not self.is_valid():
+            return found.none()
+        conditions = [_condition(name, value) for name, value in self.cleaned_data.items() if value]
+        return found.filter(*conditions)
+
+
+def _condition(name: str, value: Any) -> Q:
+    match name:
+        case "q":
+            return _mentions(value)
+        case "error_type":
+            return _has_sentence(Q(error_type=value) | Q(judged_error_type=value))
+        case "reviewer":
+            return _has_sentence(Q(judged_by=value)) | Q(signed_off_by=value)
+        case "people":
+            return _has_sentence(AGREEMENTS[value][1])
+        case _:
+            return Q((name, value))
+
+
+def _has_sentence(condition: Q) -> Q:
+    """Sentences that have since been fixed count too."""
+    return Q(Exists(Sentence.objects.filter(condition, summary=OuterRef("pk"))))
+
+
+def _mentions(words: str) -> Q:
+    def has(field: str) -> Q:
+        # SQLite's LIKE ignores the case of ASCII letters only.
+        if words.isascii():
+            return Q((f"{field}__icontains", words))
+        return Q((f"{field}__iregex", re.escape(words)))
+
+    in_text = Revision.objects.filter(
+        has("text"), summary=OuterRef("pk"), number=OuterRef("revision_number")
+    )
+    return has("title") | has("external_id") | Q(key=words) | Q(Exists(in_text))

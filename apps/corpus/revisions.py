@@ -1,0 +1,181 @@
+"""Makes new revisions. Call these while `state.changing` the summary."""
+
+from dataclasses import dataclass, replace
+
+from django.db.models import Max
+
+from apps.accounts import projects
+from apps.accounts.models import User
+from apps.core.errors import RefusedError
+from apps.corpus import intake, state
+from apps.corpus.models import Change, Placement, Revision, Sentence, Source, Summary
+from faithreview.engine.files import limits
+from faithreview.engine.text.documents import Document
+from faithreview.engine.text.references import refers_back
+from faithreview.engine.text.sentences import split_sentences
+from faithreview.engine.text.spans import Span
+
+
+@dataclass(frozen=True)
+class _Piece:
+    span: Span
+    #: The stored sentence that stands here, or None for one that has yet to be checked.
+    sentence: Sentence | None = None
+    is_claim: bool = False
+
+    def shifted(self, by: int) -> "_Piece":
+        return replace(self, span=self.span.shifted(by))
+
+    def renewed(self) -> "_Piece":
+        return replace(self, sentence=None)
+
+
+class _Draft:
+    """A copy of a revision that can be changed, and then saved as the summary's next one."""
+
+    def __init__(self, summary: Summary, base: Revision | None = None) -> None:
+        self.summary = summary
+        base = base or summary.current_revision()
+        self.text, self.source_id, self.reference_id = base.text, base.source_id, base.reference_id
+        self.pieces = [
+            _Piece(placement.span, placement.sentence, placement.sentence.is_claim)
+            for placement in base.placements.select_related("sentence")
+        ]
+
+    def position_of(self, sentence: Sentence) -> int:
+        for position, piece in enumerate(self.pieces):
+            if piece.sentence == sentence:
+                return position
+        raise RefusedError("Someone has changed this sentence meanwhile.")
+
+    def rewrite(self, at: int, start: int, end: int, words: str) -> None:
+        """Put `words` in place of the stretch from `start` to `end`, which holds sentence `at`."""
+        shift = len(words) - (end - start)
+        new = [_Piece(span.shifted(start)) for span in split_sentences(words)]
+        later = [piece.shifted(shift) for piece in self.pieces[at + 1 :]]
+        for position, piece in enumerate(later):
+            if not refers_back(piece.span.text):
+                break
+            later[position] = piece.renewed()
+        self.text = self.text[:start] + words + self.text[end:]
+        self.pieces[at:] = new + later
+
+    def stretch_to_delete(self, at: int) -> tuple[int, int]:
+        """Sentence `at` with its bullet and one of its gaps, so that paragraphs survive."""
+        own = self.pieces[at].span
+        previous_end = self.pieces[at - 1].span.end if at else 0
+        if at == len(self.pieces) - 1:
+            return previous_end, len(self.text)
+        next_start = self.pieces[at + 1].span.start
+        breaks_after = self.text.count("\n", own.end, next_start)
+        if at and self.text.count("\n", previous_end, own.start) <= breaks_after:
+            return previous_end, own.end
+        if not breaks_after:
+            return own.start, next_start
+        next_line = self.text[self.text.rfind("\n", 0, next_start) : next_start]
+        return self.text.rfind("\n", 0, own.start) + 1, next_start - len(next_line.lstrip())
+
+    def save(self, change: Change, by: User) -> Revision:
+        if len(self.text) > limits.SUMMARY_LENGTH or len(self.pieces) > limits.SENTENCES:
+            raise RefusedError(
+                f"A summary may have {limits.SUMMARY_LENGTH:,} characters "
+                f"and {limits.SENTENCES:,} sentences at most."
+            )
+        self.summary.revision_number += 1
+        state.reopen(self.summary, by=by)
+        revision = self.summary.revisions.create(
+            number=self.summary.revision_number,
+            text=self.text,
+            source_id=self.source_id,
+            reference_id=self.reference_id,
+            change=change,
+            created_by=by,
+        )
+        self._place_in(revision)
+        return revision
+
+    def _place_in(self, revision: Revision) -> None:
+        serial = self.summary.sentences.aggregate(last=Max("serial"))["last"]
+        placements = []
+        for position, piece in enumerate(self.pieces):
+            sentence = piece.sentence or Sentence(
+                summary=self.summary,
+                serial=(serial := serial + 1),
+                text=piece.span.text,
+                is_claim=piece.is_claim,
+            )
+            placements.append(
+                Placement(
+                    revision=revision, sentence=sentence, position=position, start=piece.span.start
+                )
+            )
+        Sentence.objects.bulk_create(each.sentence for each in placements if not each.sentence.pk)
+        Placement.objects.bulk_create(placements)
+
+
+def reword(summary: Summary, sentence: Sentence, words: str, *, by: User) -> Revision:
+    """Replace a sentence with canonical text, which may hold several."""
+    draft = _Draft(summary)
+    at = draft.position_of(sentence)
+    if words == sentence.text:
+        raise RefusedError("The sentence is unchanged.")
+    span = draft.pieces[at].span
+    draft.rewrite(at, span.start, span.end, words)
+    return draft.save(Change.FIX, by)
+
+
+def delete(summary: Summary, sentence: Sentence, *, by: User) -> Revision:
+    draft = _Draft(summary)
+    at = draft.position_of(sentence)
+    if len(draft.pieces) == 1:
+        raise RefusedError("A summary needs a sentence. Reword this one, or hold the summary.")
+    draft.rewrite(at, *draft.stretch_to_delete(at), words="")
+    return draft.save(Change.DELETE, by)
+
+
+def merge_with_next(summary: Summary, sentence: Sentence, *, by: User) -> Revision:
+    draft = _Draft(summary)
+    at = draft.position_of(sentence)
+    if at == len(draft.pieces) - 1:
+        raise RefusedError("This is the last sentence, so there is none to merge it with.")
+    first, second = (piece.span for piece in draft.pieces[at : at + 2])
+    draft.pieces[at : at + 2] = [_Piece(Span.of(draft.text, first.start, second.end))]
+    return draft.save(Change.MERGE, by)
+
+
+def split(summary: Summary, sentence: Sentence, offset: int, *, by: User) -> Revision:
+    draft = _Draft(summary)
+    at = draft.position_of(sentence)
+    whole = draft.pieces[at].span
+    first, second = whole.text[:offset].rstrip(), whole.text[offset:].lstrip()
+    if not (first and second):
+        raise RefusedError("Put the cursor where the second sentence begins.")
+    draft.pieces[at : at + 1] = [
+        _Piece(Span(first, whole.start, whole.start + len(first))),
+        _Piece(Span(second, whole.end - len(second), whole.end)),
+    ]
+    return draft.save(Change.SPLIT, by)
+
+
+def mark_as_claim(summary: Summary, sentence: Sentence, *, by: User) -> Revision:
+    draft = _Draft(summary)
+    at = draft.position_of(sentence)
+    draft.pieces[at] = _Piece(draft.pieces[at].span, is_claim=True)
+    return draft.save(Change.CLAIM, by)
+
+
+def replace_source(summary: Summary, document: Document, *, by: User) -> Revision:
+    draft = _Draft(summary)
+    source = Source.of(summary.project, document)
+    projects.lock(summary.project)
+    intake.store_sources(summary.project, [source])
+    if source.pk == draft.source_id:
+        raise RefusedError("The source is unchanged.")
+    draft.source_id = source.pk
+    draft.pieces = [piece.renewed() for piece in draft.pieces]
+    return draft.save(Change.SOURCE, by)
+
+
+def restore(summary: Summary, earlier: Revision, *, by: User) -> Revision:
+    """Bring back an earlier revision's sentences, with the verdicts and judgments they had."""
+    return _Draft(summary, earlier).save(Change.RESTORE, by)

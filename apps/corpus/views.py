@@ -1,0 +1,67 @@
+"""Confirmations that say what a deletion takes with it."""
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from apps.accounts.access import Request, admit, project_for
+from apps.accounts.models import Project, Role
+from apps.corpus import deletion
+from apps.corpus.access import batches_of, summary_for
+from apps.corpus.models import Sentence, State, Summary
+
+
+def delete_summary(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    project = admit(request.user, summary.project, Role.OWNER)
+    if request.method != "POST":
+        doomed = project.summaries.filter(pk=summary.pk)
+        return _confirm(request, project, doomed, "summary", summary, summary.get_absolute_url())
+    deletion.delete_summary(summary, by=request.user)
+    messages.success(request, "The summary is deleted.")
+    return redirect("summaries", project.key)
+
+
+def delete_batch(request: Request, key: str, batch_key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.OWNER)
+    batch = get_object_or_404(batches_of(project), key=batch_key)
+    back = reverse("add", args=[key])
+    if request.method != "POST":
+        return _confirm(request, project, batch.summaries.all(), "batch", batch, back)
+    deletion.delete_batch(batch, by=request.user)
+    messages.success(request, "The batch is being deleted.")
+    return redirect(back)
+
+
+def delete_project(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.OWNER)
+    if request.method == "POST":
+        if request.POST.get("name", "").split() == project.name.split():
+            deletion.delete_project(project, by=request.user)
+            messages.success(request, f"{project} is deleted.")
+            return redirect("projects")
+        messages.error(request, "That is not the project's name, so nothing was deleted.")
+    back = reverse("project-settings", args=[key])
+    return _confirm(request, project, project.summaries.all(), "project", project, back)
+
+
+def _confirm(
+    request: Request,
+    project: Project,
+    summaries: QuerySet[Summary],
+    what: str,
+    target: object,
+    back: str,
+) -> HttpResponse:
+    context = {
+        "project": project,
+        "what": what,
+        "target": target,
+        "back": back,
+        "summaries": summaries.count(),
+        "signed_off": summaries.filter(state=State.SIGNED_OFF).count(),
+        "judged": Sentence.objects.filter(summary__in=summaries).exclude(judgment="").count(),
+    }
+    return render(request, "corpus/delete.html", context)

@@ -1,0 +1,1 @@
+"""Runs, and what the machine found: verdicts, scores and traces."""

@@ -1,0 +1,12 @@
+from django.urls import path
+
+from apps.scoring import views
+
+urlpatterns = [
+    path("projects/<slug:key>/runs/", views.run_list, name="runs"),
+    path("projects/<slug:key>/runs/start/", views.start_run, name="start-run"),
+    path("projects/<slug:key>/checker/", views.checker_settings, name="checker-settings"),
+    path("runs/<slug:key>/progress/", views.run_progress, name="run-progress"),
+    path("runs/<slug:key>/cancel/", views.cancel_run, name="cancel-run"),
+    path("runs/<slug:key>/retry/", views.retry_run, name="retry-run"),
+]

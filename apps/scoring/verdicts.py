@@ -1,0 +1,82 @@
+"""Stores what the checker found, and keeps scoring's part of each sentence's state."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from apps.accounts.models import Project
+from apps.corpus import state
+from apps.corpus.models import Decision, Sentence
+from apps.scoring.models import CheckerChoice, Configuration, Verdict
+from faithreview.engine.checker.findings import Finding
+from faithreview.engine.results import Status
+from faithreview.engine.text.canonical import canonical
+
+_PART = ("status", "verdict", "score", "error_type")
+
+
+def of(finding: Finding, sentence: Sentence, configuration: Configuration) -> Verdict:
+    verdict = Verdict(
+        configuration=configuration,
+        sentence=sentence,
+        score=finding.score,
+        quotes=[asdict(quote) for quote in finding.quotes],
+        working=finding.working,
+        caveat=finding.caveat,
+    )
+    if fault := finding.fault:
+        verdict.error_type, verdict.reason = fault.error_type, canonical(fault.reason)
+        verdict.spans = [asdict(span.shifted(-finding.sentence.start)) for span in fault.spans]
+        verdict.source_spans = [asdict(span) for span in fault.source_spans]
+    return verdict
+
+
+def adopt(project: Project, verdicts: Sequence[Verdict]) -> None:
+    """Make these the current verdicts of their sentences, storing those that are new."""
+    with state.changing_all({verdict.sentence.summary_id for verdict in verdicts}) as summaries:
+        ids = {summary.pk for summary in summaries}
+        verdicts = [verdict for verdict in verdicts if verdict.sentence.summary_id in ids]
+        sentences = [verdict.sentence for verdict in verdicts]
+        Verdict.objects.filter(sentence__in=sentences).update(is_current=False)
+        Verdict.objects.bulk_create([v for v in verdicts if not v.pk], ignore_conflicts=True)
+        for configuration in {verdict.configuration_id for verdict in verdicts}:
+            own = [v.sentence for v in verdicts if v.configuration_id == configuration]
+            stored = Verdict.objects.filter(configuration=configuration, sentence__in=own)
+            stored.update(is_current=True)
+        _apply_threshold(project, ids)
+
+
+def reapply_threshold(project: Project, summary_ids: Iterable[int]) -> None:
+    with state.changing_all(summary_ids) as summaries:
+        _apply_threshold(project, [summary.pk for summary in summaries])
+
+
+def mark_failed(summary_ids: Iterable[int], cause: str) -> None:
+    """Sentences that have a verdict from an earlier check keep it."""
+    with state.changing_all(summary_ids) as summaries:
+        for summary in summaries:
+            summary.sentences.filter(status=Status.PENDING).update(status=Status.FAILED)
+            summary.failure = cause
+
+
+def mark_pending(summary_ids: Iterable[int]) -> None:
+    with state.changing_all(summary_ids) as summaries:
+        failed = Sentence.objects.filter(summary__in=summaries, status=Status.FAILED)
+        failed.update(status=Status.PENDING)
+
+
+def _apply_threshold(project: Project, summary_ids: Iterable[int]) -> None:
+    # Read under the summaries' lock, so that a threshold that has just moved is not undone.
+    threshold = CheckerChoice.of(project).threshold
+    current = Verdict.objects.filter(sentence__summary__in=summary_ids, is_current=True)
+    for verdict in current.select_related("sentence"):
+        part = dict(zip(_PART, _outcome(verdict, threshold), strict=True))
+        if any(getattr(verdict.sentence, field) != value for field, value in part.items()):
+            Sentence.objects.filter(pk=verdict.sentence_id).update(**part)
+
+
+def _outcome(verdict: Verdict, threshold: float) -> tuple[Status, str, float | None, str]:
+    if verdict.score is None:
+        return Status.NO_CLAIM, "", None, ""
+    if verdict.score >= threshold:
+        return Status.CHECKED, Decision.BACKED, verdict.score, ""
+    return Status.CHECKED, Decision.NOT_BACKED, verdict.score, verdict.error_type
