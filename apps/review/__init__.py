@@ -1,0 +1,1 @@
+"""What people do with a summary: judge, fix, hold and sign off."""

@@ -1,0 +1,120 @@
+"""A sentence with all that was said of it, for the screen, the proof and the export."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet, prefetch_related_objects
+
+from apps.corpus.models import Decision, Placement, Sentence
+from apps.review.models import Judgment
+from apps.scoring.models import Verdict
+
+Passage = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Line:
+    placement: Placement
+    verdict: Verdict | None
+    judgment: Judgment | None
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.placement.sentence
+
+    @property
+    def flag(self) -> Verdict | None:
+        """The verdict, if it is a flag. One that passed has a likeliest fault too, never shown."""
+        return self.verdict if self.sentence.verdict == Decision.NOT_BACKED else None
+
+    @property
+    def standing_flag(self) -> Verdict | None:
+        """The flag, unless a person has overruled it."""
+        return self.flag if self.sentence.decision == Decision.NOT_BACKED else None
+
+    @property
+    def reason(self) -> str:
+        return self.flag.reason if self.flag else self.verdict.working if self.verdict else ""
+
+    @property
+    def error_type(self) -> str:
+        flag = self.standing_flag
+        return self.sentence.judged_error_type or (flag.error_type if flag else "")
+
+    @property
+    def best_quotes(self) -> list[Passage]:
+        """The person's own quotes, else the checker's."""
+        own: list[Passage] = self.judgment.quotes if self.judgment else []
+        return own or (self.verdict.quotes if self.verdict else [])
+
+    @property
+    def outcome(self) -> str:
+        """The decision, or else why there is none."""
+        return self.sentence.decision or self.sentence.status
+
+    @property
+    def pieces(self) -> Iterator[tuple[str, bool]]:
+        """The sentence's text in pieces, each saying whether it is at fault."""
+        flag = self.standing_flag
+        spans = (self.judgment and self.judgment.spans) or (flag.spans if flag else [])
+        text, at = self.sentence.text, 0
+        for start, end in sorted((span["start"], span["end"]) for span in spans):
+            if end > at:
+                yield text[at:start], False
+                yield text[max(at, start) : end], True
+                at = end
+        yield text[at:], False
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """What the review screen's scripts need to know."""
+        judgment, flag = self.judgment, self.standing_flag
+        return {
+            "unjudged": self.sentence.campaign_label
+            or self.sentence.verdict
+            or self.sentence.status,
+            "quotes": _offsets(self.verdict.quotes if self.verdict else []),
+            "faults": _offsets(flag.source_spans if flag else []),
+            "judgment": judgment
+            and {
+                "key": judgment.key.hex,
+                "user": judgment.review.user.key,
+                "email": judgment.review.user.email,
+                "answer": {
+                    "value": judgment.value,
+                    "error_type": judgment.error_type,
+                    "spans": _offsets(judgment.spans),
+                    "quotes": _offsets(judgment.quotes),
+                    "note": judgment.note,
+                    "kept": judgment.kept,
+                },
+            },
+        }
+
+
+def lines_of(placements: QuerySet[Placement]) -> list[Line]:
+    """Gather the lines in a fixed number of queries."""
+    sentences = placements.values("sentence")
+    found = list(placements.select_related("sentence"))
+    verdicts = {
+        verdict.sentence_id: verdict
+        for verdict in Verdict.objects.filter(sentence__in=sentences, is_current=True)
+    }
+    judgments = {
+        judgment.sentence_id: judgment
+        for judgment in Judgment.objects.filter(sentence__in=sentences)
+        .at_desk()
+        .current()
+        .select_related("review__user")
+    }
+    return [Line(p, verdicts.get(p.sentence_id), judgments.get(p.sentence_id)) for p in found]
+
+
+def with_configurations(lines: list[Line]) -> list[Line]:
+    prefetch_related_objects([line.verdict for line in lines if line.verdict], "configuration")
+    return lines
+
+
+def _offsets(passages: Sequence[Passage]) -> list[tuple[int, int]]:
+    return [(passage["start"], passage["end"]) for passage in passages]

@@ -1,0 +1,129 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.core.models import Keyed, choices_of
+from apps.corpus.models import Decision, Revision, Sentence, Summary
+from faithreview.engine.checker.findings import ErrorType
+
+#: The value of a judgment that gives no verdict: an undo, or a note on a sentence still open.
+CLEARED = "cleared"
+JUDGMENT_CHOICES = [*Decision.choices, (CLEARED, "No verdict")]
+
+
+class Purpose(models.TextChoices):
+    DESK = "desk"
+    CAMPAIGN = "campaign"
+
+
+class Mode(models.TextChoices):
+    """What a reviewer may see."""
+
+    FULL = "full"
+    ASSISTED = "assisted"
+    JUDGE_FIRST = "judge_first"
+    BLIND = "blind"
+
+
+class Review(Keyed):
+    """One person's pass over a summary."""
+
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="reviews")
+    #: A campaign pins a revision. The desk follows the current one.
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="reviews")
+    purpose = models.CharField(max_length=16, choices=Purpose.choices)
+    mode = models.CharField(max_length=16, choices=Mode.choices)
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["summary", "user"],
+                condition=Q(purpose=Purpose.DESK),
+                name="one_desk_review_each",
+            ),
+            models.CheckConstraint(
+                condition=Q(purpose=Purpose.DESK, mode=Mode.FULL, revision=None)
+                | Q(purpose=Purpose.CAMPAIGN, revision__isnull=False) & ~Q(mode=Mode.FULL),
+                name="mode_fits_purpose",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.purpose} review {self.key}"
+
+
+class JudgmentQuerySet(models.QuerySet["Judgment"]):
+    def at_desk(self) -> "JudgmentQuerySet":
+        return self.filter(purpose=Purpose.DESK)
+
+    def current(self) -> "JudgmentQuerySet":
+        return self.filter(replaced_by=None)
+
+
+class Judgment(models.Model):
+    """All that a person says of a sentence at one moment. Judgments are only ever added.
+
+    They form chains, each naming the one that it replaces: one chain for a sentence at the desk,
+    which all editors share, and one for each campaign review.
+    """
+
+    #: Made by the client, so that sending it twice does no harm.
+    key = models.UUIDField(unique=True, default=uuid.uuid4)
+    review = models.ForeignKey(Review, models.CASCADE, related_name="judgments")
+    #: The review's, repeated here because a constraint cannot look into another table.
+    purpose = models.CharField(max_length=16, choices=Purpose.choices)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="judgments")
+    replaces = models.OneToOneField("self", models.RESTRICT, null=True, related_name="replaced_by")
+    value = models.CharField(max_length=16, choices=JUDGMENT_CHOICES)
+    error_type = models.CharField(max_length=16, choices=choices_of(ErrorType), blank=True)
+    #: Lists of `{"text", "start", "end"}`: slices of the sentence, and of the source.
+    spans = models.JSONField(default=list)
+    quotes = models.JSONField(default=list)
+    note = models.TextField(blank=True)
+    kept = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    objects = JudgmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["sentence"],
+                condition=Q(replaces=None, purpose=Purpose.DESK),
+                name="one_desk_chain_a_sentence",
+            ),
+            models.UniqueConstraint(
+                fields=["review", "sentence"], condition=Q(replaces=None), name="one_chain_a_review"
+            ),
+            models.CheckConstraint(
+                condition=Q(value__in=[value for value, _ in JUDGMENT_CHOICES]),
+                name="judgment_value_is_known",
+            ),
+            models.CheckConstraint(
+                condition=Q(kept=False) | Q(value=Decision.NOT_BACKED) & ~Q(note=""),
+                name="keeping_needs_a_note",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value} on sentence {self.sentence_id}"
+
+    @property
+    def decision(self) -> str:
+        return "" if self.value == CLEARED else self.value
+
+
+class Presence(models.Model):
+    """The summary that someone has open."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="presence")
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="+")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.summary}"

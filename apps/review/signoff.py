@@ -1,0 +1,46 @@
+"""The two ways in which a summary leaves the queue: signed off, or held."""
+
+from django.utils import timezone
+
+from apps.accounts import audit
+from apps.accounts.models import User
+from apps.core.errors import RefusedError
+from apps.core.wording import counted
+from apps.corpus import state
+from apps.corpus.models import Summary
+
+
+def sign_off(summary: Summary, *, seen: int, by: User) -> None:
+    """Sign off the revision numbered `seen`, which has to be the latest."""
+    with state.changing(summary):
+        if summary.revision_number != seen:
+            raise RefusedError("The text has changed since you saw it. Read it again first.")
+        if not summary.may_be_signed_off:
+            raise RefusedError(f"It cannot be signed off yet: {_obstacles(summary)}.")
+        if summary.signed_off_at is None:
+            summary.signed_off_at, summary.signed_off_by = timezone.now(), by
+            summary.held_by, summary.hold_note = None, ""
+            audit.record(summary.project, "summary.signed_off", by=by, target=summary)
+
+
+def hold(summary: Summary, note: str, *, by: User) -> None:
+    with state.changing(summary):
+        state.reopen(summary, by=by)
+        summary.held_by, summary.hold_note = by, note
+        audit.record(summary.project, "summary.held", by=by, target=summary, note=note)
+
+
+def release(summary: Summary, *, by: User) -> None:
+    with state.changing(summary):
+        if summary.held_by_id:
+            summary.held_by, summary.hold_note = None, ""
+            audit.record(summary.project, "summary.released", by=by, target=summary)
+
+
+def _obstacles(summary: Summary) -> str:
+    counts = [
+        (summary.open_flags, "flag is open", "flags are open"),
+        (summary.to_fix, "sentence is not backed", "sentences are not backed"),
+        (summary.unchecked, "sentence has no verdict", "sentences have no verdict"),
+    ]
+    return ", and ".join(counted(*count) for count in counts if count[0])

@@ -1,0 +1,31 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from apps.review.views import desk, editing, screen
+
+sentence_patterns = [
+    path("judge/", screen.judge, name="judge"),
+    path("fix/", editing.fix, name="fix"),
+    path("merge/", editing.merge, name="merge"),
+    path("split/", editing.split, name="split"),
+    path("claim/", editing.claim, name="claim"),
+]
+
+summary_patterns: list[URLPattern | URLResolver] = [
+    path("", screen.review, name="review"),
+    path("poll/", screen.poll, name="poll"),
+    path("history/", screen.history_tab, name="history"),
+    path("proof/", screen.proof, name="proof"),
+    path("sign-off/", desk.sign_off, name="sign-off"),
+    path("hold/", desk.hold, name="hold"),
+    path("release/", desk.release, name="release"),
+    path("check/", editing.recheck, name="recheck"),
+    path("source/", editing.replace_source, name="replace-source"),
+    path("revisions/<int:number>/restore/", editing.restore, name="restore"),
+    path("sentences/<int:serial>/", include(sentence_patterns)),
+]
+
+urlpatterns = [
+    path("projects/<slug:key>/summaries/", desk.summary_list, name="summaries"),
+    path("projects/<slug:key>/queue/", desk.next_in_queue, name="queue"),
+    path("summaries/<slug:key>/", include(summary_patterns)),
+]

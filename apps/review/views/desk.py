@@ -1,0 +1,83 @@
+"""The list, the queue, and moving on from a summary."""
+
+from dataclasses import asdict
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import Request, project_for
+from apps.accounts.models import Role
+from apps.core.paging import page_of
+from apps.corpus.access import summary_for
+from apps.corpus.filters import SummaryFilter
+from apps.review import queue, signoff
+from apps.review.forms import HoldForm, PositionForm, SeenForm
+from apps.review.views.replies import action, sheet, valid
+
+_ORDERS = {
+    "risk": ("Riskiest first", "-risk"),
+    "oldest": ("Oldest first", "id"),
+    "newest": ("Newest first", "-id"),
+    "title": ("Title", "title"),
+}
+
+
+@require_safe
+def summary_list(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.EDITOR)
+    wanted = SummaryFilter(project, request.GET)
+    sort = request.GET["sort"] if request.GET.get("sort") in _ORDERS else "risk"
+    rows = wanted.summaries().defer("extra").select_related("batch").defer("batch__columns")
+    context = {
+        "project": project,
+        "filter": wanted,
+        "sort": sort,
+        "sorts": [(name, label) for name, (label, _) in _ORDERS.items()],
+        "page": page_of(rows, _ORDERS[sort][1], request.GET.get("page", "")),
+        "count": rows.count(),
+        "can_be_queued": request.GET.get("state", "") in ["", *queue.QUEUED_STATES],
+    }
+    return render(request, "review/list.html", context)
+
+
+@require_safe
+def next_in_queue(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.EDITOR)
+    wanted = SummaryFilter(project, request.GET)
+    if summary := queue.take_next(project, wanted.summaries(), request.user):
+        previous = PositionForm(request.GET).position or queue.Position()
+        position = previous.advanced(queue.queued(wanted.summaries()).count())
+        query = "&".join(filter(None, [urlencode(asdict(position)), wanted.query]))
+        return redirect(f"{summary.get_absolute_url()}?{query}")
+    context = {
+        "project": project,
+        "filter": wanted,
+        "states": project.summaries.count_states(),
+        "with_others": queue.queued(wanted.summaries()).count(),
+        "elsewhere": queue.queued(project.summaries.all()).count(),
+    }
+    return render(request, "review/queue_empty.html", context)
+
+
+@action
+def sign_off(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    seen = valid(SeenForm(request.POST)).cleaned_data["seen"]
+    signoff.sign_off(summary, seen=seen, by=request.user)
+    return sheet(request, summary)
+
+
+@action
+def hold(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    signoff.hold(summary, valid(HoldForm(request.POST)).cleaned_data["note"], by=request.user)
+    return sheet(request, summary)
+
+
+@action
+def release(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    signoff.release(summary, by=request.user)
+    return sheet(request, summary)

@@ -1,0 +1,79 @@
+"""Changing a summary from the review screen."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from apps.accounts.access import Request
+from apps.core.errors import RefusedError
+from apps.corpus.access import summary_for
+from apps.corpus.models import Summary
+from apps.corpus.state import STATE_FIELDS
+from apps.review import edits
+from apps.review.forms import FixForm, SeenForm, SourceForm, SplitForm
+from apps.review.views.replies import action, sentence_for, sheet, valid
+from apps.scoring import runs
+
+
+@action
+def fix(request: Request, key: str, serial: int) -> HttpResponse:
+    summary, sentence = sentence_for(request, key, serial)
+    edits.fix(summary, sentence, valid(FixForm(request.POST)).cleaned_data["text"], by=request.user)
+    return _edited(request, summary)
+
+
+@action
+def merge(request: Request, key: str, serial: int) -> HttpResponse:
+    summary, sentence = sentence_for(request, key, serial)
+    edits.merge_with_next(summary, sentence, by=request.user)
+    return _edited(request, summary)
+
+
+@action
+def split(request: Request, key: str, serial: int) -> HttpResponse:
+    summary, sentence = sentence_for(request, key, serial)
+    offset = valid(SplitForm(request.POST)).cleaned_data["offset"]
+    edits.split(summary, sentence, offset, by=request.user)
+    return _edited(request, summary)
+
+
+@action
+def claim(request: Request, key: str, serial: int) -> HttpResponse:
+    summary, sentence = sentence_for(request, key, serial)
+    edits.mark_as_claim(summary, sentence, by=request.user)
+    return _edited(request, summary)
+
+
+@action
+def recheck(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    runs.check_now(summary.current_revision())
+    return _edited(request, summary)
+
+
+@action
+def restore(request: Request, key: str, number: int) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    seen = valid(SeenForm(request.POST)).cleaned_data["seen"]
+    earlier = get_object_or_404(summary.revisions, number=number)
+    edits.restore(summary, earlier, seen=seen, by=request.user)
+    return _edited(request, summary)
+
+
+def replace_source(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    source = summary.current_revision().source
+    form = SourceForm(request.POST or None, initial={"source": source.text if source else ""})
+    if form.is_valid():
+        try:
+            edits.replace_source(summary, form.cleaned_data["source"], by=request.user)
+            return redirect(summary)
+        except RefusedError as refusal:
+            form.add_error("source", str(refusal))
+    context = {"project": summary.project, "summary": summary, "form": form}
+    return render(request, "review/replace_source.html", context)
+
+
+def _edited(request: Request, summary: Summary) -> HttpResponse:
+    # Queueing the check may have changed its state again.
+    summary.refresh_from_db(fields=STATE_FIELDS)
+    return sheet(request, summary)

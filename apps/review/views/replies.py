@@ -1,0 +1,69 @@
+"""What the review screen's requests have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST
+
+from apps.accounts.access import Request
+from apps.core.errors import RefusedError
+from apps.core.forms import first_error
+from apps.corpus.access import summary_for
+from apps.corpus.models import Sentence, Summary
+from apps.review import queue
+from apps.review.lines import lines_of
+from apps.scoring import runs
+
+Arguments = ParamSpec("Arguments")
+Form = TypeVar("Form", bound=forms.Form)
+View = Callable[Concatenate[Request, Arguments], HttpResponse]
+
+
+def action(view: View[Arguments]) -> View[Arguments]:
+    """A POST whose refusal comes back as plain text, for the screen to show where it belongs."""
+
+    @wraps(view)
+    def answer(
+        request: Request, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except RefusedError as refusal:
+            return HttpResponse(
+                str(refusal), "text/plain; charset=utf-8", HTTPStatus.UNPROCESSABLE_ENTITY
+            )
+
+    return require_POST(answer)
+
+
+def valid(form: Form) -> Form:
+    if not form.is_valid():
+        raise RefusedError(first_error(form))
+    return form
+
+
+def sentence_for(request: Request, key: str, serial: int) -> tuple[Summary, Sentence]:
+    summary = summary_for(request.user, key)
+    return summary, get_object_or_404(summary.sentences, serial=serial)
+
+
+def sheet_context(request: Request, summary: Summary) -> dict[str, Any]:
+    revision = summary.current_revision()
+    return {
+        "project": summary.project,
+        "summary": summary,
+        "revision": revision,
+        "lines": lines_of(revision.placements.all()),
+        "others": queue.others_at(summary, request.user),
+        "is_queued": bool(summary.unchecked) and runs.is_queued(revision),
+    }
+
+
+def sheet(request: Request, summary: Summary) -> HttpResponse:
+    """Every line of the summary, and its standing."""
+    return render(request, "review/_sheet.html", sheet_context(request, summary))

@@ -1,0 +1,93 @@
+"""The review screen, its other tabs, and judging."""
+
+from http import HTTPStatus
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import Request
+from apps.corpus.access import summary_for
+from apps.corpus.models import Decision
+from apps.review import history, judgments, queue
+from apps.review.blocks import blocks_of
+from apps.review.forms import NOTE_LENGTH, JudgmentForm, PositionForm
+from apps.review.lines import lines_of, with_configurations
+from apps.review.views.replies import action, sentence_for, sheet, sheet_context, valid
+from faithreview.engine.checker.findings import ErrorType
+from faithreview.engine.results import Status
+
+
+@require_safe
+def review(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    queue.attend(summary, request.user)
+    context = sheet_context(request, summary)
+    context |= {
+        "parts": blocks_of(context["revision"].context.document),
+        "position": PositionForm(request.GET).position,
+        "error_types": list(ErrorType),
+        "outcomes": [*Decision.values, Status.PENDING, Status.FAILED],
+        "note_length": NOTE_LENGTH,
+    }
+    return render(request, "review/screen.html", context)
+
+
+@require_safe
+def poll(request: Request, key: str) -> HttpResponse:
+    """Keep the editor's place, and send the lines again if the page's `stamp` is out of date."""
+    summary = summary_for(request.user, key)
+    queue.attend(summary, request.user)
+    stamp = " ".join([str(summary.version), *queue.others_at(summary, request.user)])
+    if request.GET.get("stamp", "").strip() == stamp:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    return sheet(request, summary)
+
+
+@action
+def judge(request: Request, key: str, serial: int) -> HttpResponse:
+    """Save a judgment. The reply holds the sentence's line, also after a conflict (409)."""
+    # A judgment may have waited in the browser while someone else signed in.
+    if request.POST.get("user", request.user.key) != request.user.key:
+        raise PermissionDenied("Another person made this judgment.")
+    summary, sentence = sentence_for(request, key, serial)
+    form = valid(JudgmentForm(sentence, request.POST))
+    chain = {"key": form.cleaned_data["key"], "replaces": form.cleaned_data["replaces"]}
+    try:
+        judgments.record(summary, sentence, form.answer, by=request.user, **chain)
+        status = HTTPStatus.OK
+    except judgments.StaleJudgmentError:
+        status = HTTPStatus.CONFLICT
+    context = {
+        "summary": summary,
+        "lines": lines_of(sentence.placements.filter(revision__number=summary.revision_number)),
+    }
+    return render(request, "review/_judged.html", context, status=status)
+
+
+@require_safe
+def history_tab(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    context = {
+        "project": summary.project,
+        "summary": summary,
+        "position": PositionForm(request.GET).position,
+        "events": history.events_of(summary),
+    }
+    return render(request, "review/history.html", context)
+
+
+@require_safe
+def proof(request: Request, key: str) -> HttpResponse:
+    summary = summary_for(request.user, key)
+    revision = summary.current_revision()
+    lines = with_configurations(lines_of(revision.placements.all()))
+    context = {
+        "project": summary.project,
+        "summary": summary,
+        "revision": revision,
+        "lines": lines,
+        "configurations": {line.verdict.configuration for line in lines if line.verdict},
+    }
+    return render(request, "review/proof.html", context)

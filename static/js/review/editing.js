@@ -1,0 +1,130 @@
+// Changes to the text, and to the summary's standing. These need the server.
+
+import { announce } from "../notices.js";
+import * as judging from "./judging.js";
+import { BLANK, PAGE } from "./line.js";
+import * as offsets from "./offsets.js";
+import * as sheet from "./sheet.js";
+import * as sync from "./sync.js";
+import * as tools from "./tools.js";
+import * as undo from "./undo.js";
+
+const holdDialog = document.getElementById("hold-dialog");
+const wording = tools.fixForm.elements.text;
+
+// For each revision that an undo made, the one whose text it brought back.
+const sameAs = new Map();
+let busy = false;
+
+/** While a change is on its way, further keys would act on a page that is about to differ. */
+export function isBusy() {
+  return busy;
+}
+
+async function alone(work) {
+  if (busy) return;
+  busy = true;
+  try {
+    await work();
+  } finally {
+    busy = false;
+  }
+}
+
+function revise(action, values) {
+  return alone(async () => {
+    if (!(await sync.change(`${sheet.selected.url}${action}/`, values))) return;
+    const made = sync.revision();
+    undo.remember(() => restoreBefore(made));
+    sheet.focus();
+    announce("Saved, and being checked.");
+  });
+}
+
+function restoreBefore(made) {
+  return alone(async () => {
+    const seen = sameAs.get(sync.revision()) === made ? sync.revision() : made;
+    if (!(await sync.change(`${PAGE}revisions/${made - 1}/restore/`, { seen }))) return;
+    sameAs.set(sync.revision(), sameAs.get(made - 1) ?? made - 1);
+    announce("Undone");
+  });
+}
+
+async function leave(action, values, message) {
+  if (!(await sync.change(`${PAGE}${action}/`, values))) return false;
+  announce(message);
+  const { next } = document.getElementById("screen").dataset;
+  if (next) {
+    location.assign(next);
+    // Stay busy until the next summary is there.
+    await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+  }
+  return true;
+}
+
+async function signOff() {
+  const seen = sync.revision();
+  const obstacle = () => sheet.lines.find((line) => line.blocksSignOff);
+  if (sync.isChecking() && !obstacle()) {
+    tools.refuse("Waiting for the check…");
+    await sync.checked();
+  }
+  if (obstacle()) sheet.select(obstacle());
+  await leave("sign-off", { seen }, "Signed off");
+}
+
+tools.fixForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (wording.value.trim() === sheet.selected.text) tools.close();
+  else revise("fix", { text: wording.value });
+});
+
+holdDialog.addEventListener("submit", (event) => {
+  if (event.submitter?.formMethod === "dialog") return;
+  event.preventDefault();
+  holdDialog.close();
+  const { note } = event.target.elements;
+  alone(async () => (await leave("hold", { note: note.value }, "Held")) && event.target.reset());
+});
+
+export const commands = {
+  fix() {
+    tools.open(tools.fixForm, { text: sheet.selected.text });
+    selectFault();
+  },
+  deleteSentence: () => revise("fix", { text: "" }),
+  merge: () => revise("merge"),
+  split() {
+    if (wording.value !== sheet.selected.text) return tools.refuse("Save the new wording first.");
+    revise("split", { offset: offsets.length(wording.value.slice(0, wording.selectionStart)) });
+  },
+  toggleClaim() {
+    const line = sheet.selected;
+    if (line.outcome !== "no_claim") judging.amend(line, { value: "no_claim" });
+    else if (line.data.unjudged === "no_claim") revise("claim");
+    else judging.amend(line, { value: "cleared" });
+  },
+  undo() {
+    const line = sheet.selected;
+    const step = undo.takeLast();
+    if (step) step();
+    else if (line.isMine && line.answer.value !== "cleared") judging.takeBack(line.serial, BLANK);
+    else tools.refuse("There is nothing to undo.");
+  },
+  recheck: () => alone(() => sync.change(`${PAGE}check/`)),
+  signOff: () => alone(signOff),
+  hold: () => holdDialog.showModal(),
+  release: () => alone(() => sync.change(`${PAGE}release/`)),
+};
+
+/** Selects the words at fault, so that typing replaces just those. */
+function selectFault() {
+  const { textElement, text } = sheet.selected;
+  const fault = textElement.querySelector("mark");
+  if (!fault || fault.textContent === text || wording.value !== text) return;
+  const before = new Range();
+  before.selectNodeContents(textElement);
+  before.setEndBefore(fault);
+  const start = before.toString().length;
+  wording.setSelectionRange(start, start + fault.textContent.length);
+}

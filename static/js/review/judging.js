@@ -1,0 +1,114 @@
+// Verdicts, notes and quotes. These take effect at once, and work with no connection.
+
+import { announce } from "../notices.js";
+import * as outbox from "../outbox.js";
+import { BLANK, labelOf } from "./line.js";
+import * as offsets from "./offsets.js";
+import * as picker from "./picker.js";
+import * as search from "./search.js";
+import * as sheet from "./sheet.js";
+import * as source from "./source.js";
+import * as tools from "./tools.js";
+import * as undo from "./undo.js";
+
+const MOST_QUOTES = 20;
+
+/** Adds a judgment that differs from the line's present one by `changes`. */
+export function amend(line, changes) {
+  // Undoing must not put a colleague's judgment back under our own name.
+  const before = line.isMine ? line.answer : BLANK;
+  const answer = { ...line.answer, ...changes };
+  if (answer.value !== "not_backed") Object.assign(answer, { error_type: "", spans: [], kept: false });
+  if (line.isMine && !line.stuck && JSON.stringify(answer) === JSON.stringify(line.answer)) return;
+  undo.remember(() => takeBack(line.serial, before));
+  tools.refuse("");
+  line.judge(answer);
+  announce(labelOf(line.outcome).textContent);
+}
+
+export function takeBack(serial, answer) {
+  const line = sheet.bySerial(serial);
+  if (!line) return tools.refuse("That sentence has been changed since.");
+  sheet.select(line);
+  line.judge(answer);
+  announce("Undone");
+}
+
+function decide(value) {
+  const line = sheet.selected;
+  const wasFlag = line.isOpenFlag;
+  const words = selectedWords(line);
+  amend(line, words ? { value, spans: [words] } : { value });
+  const next = wasFlag && sheet.nextWhere((each) => each.isOpenFlag);
+  if (next) sheet.select(next);
+}
+
+function selectedWords({ textElement }) {
+  const chosen = getSelection();
+  if (chosen.isCollapsed || !chosen.getRangeAt(0).intersectsNode(textElement)) return null;
+  const [start, end] = offsets.covered(textElement, chosen.getRangeAt(0));
+  return start < end ? [start, end] : null;
+}
+
+function attach(passage) {
+  const line = sheet.selected;
+  const others = line.answer.quotes.filter((quote) => !offsets.overlap(quote, passage));
+  const quotes = [...others, ...source.withinParts(passage)].sort((a, b) => a[0] - b[0]);
+  if (quotes.length > MOST_QUOTES) return tools.refuse(`A judgment takes ${MOST_QUOTES} quotes at most.`);
+  search.clear();
+  getSelection().removeAllRanges();
+  amend(line, { quotes });
+  sheet.focus();
+}
+
+// The words at fault as the note form first showed them, whose offsets are already known.
+let shown = { words: "", spans: [] };
+
+function openNote(kept) {
+  const line = sheet.selected;
+  const { note, error_type, spans } = line.answer;
+  const marked = selectedWords(line) ? [selectedWords(line)] : spans;
+  shown = { words: marked.map((span) => offsets.slice(line.text, ...span)).join(" … "), spans: marked };
+  tools.open(tools.noteForm, { note, error_type, words: shown.words, kept });
+}
+
+function spansOf(words, text) {
+  if (words === shown.words) return shown.spans;
+  const index = text.indexOf(words.normalize());
+  return !words ? [] : index < 0 ? null : [offsets.rangeAt(text, index, words.normalize())];
+}
+
+tools.noteForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const line = sheet.selected;
+  const fields = tools.noteForm.elements;
+  const [note, error_type, kept] = [fields.note.value.trim(), fields.error_type.value, fields.kept.checked];
+  const spans = spansOf(fields.words.value.trim(), line.text);
+  if (!spans) return tools.refuse("Those words are not in the sentence.");
+  if (kept && !note) return tools.refuse("Say in the note where it was verified.");
+  const value = kept || error_type || spans.length ? "not_backed" : line.answer.value;
+  tools.close();
+  amend(line, { value, note, error_type, spans, kept });
+});
+
+export const commands = {
+  backed: () => decide("backed"),
+  notBacked: () => decide("not_backed"),
+  note: () => openNote(sheet.selected.answer.kept),
+  keep: () => openNote(true),
+  quote() {
+    const chosen = source.selection();
+    if (chosen && chosen[0] < chosen[1]) attach(chosen);
+    else picker.open(search.current() ?? sheet.selected.data.quotes[0], attach);
+  },
+  removeQuote(button) {
+    const quotes = sheet.selected.answer.quotes.filter(([at]) => at !== Number(button.dataset.start));
+    amend(sheet.selected, { quotes });
+  },
+  keepTheirs() {
+    if (sheet.selected.stuck) outbox.discard(sheet.selected.unsaved);
+  },
+  useMine() {
+    if (sheet.selected.stuck?.state === "conflict") amend(sheet.selected, {});
+  },
+};

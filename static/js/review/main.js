@@ -1,0 +1,92 @@
+// The review screen: sends keys and clicks to commands.
+
+import { announce } from "../notices.js";
+import * as editing from "./editing.js";
+import * as judging from "./judging.js";
+import { commandOf } from "./keys.js";
+import * as picker from "./picker.js";
+import * as search from "./search.js";
+import * as sheet from "./sheet.js";
+import * as source from "./source.js";
+import * as sync from "./sync.js";
+import * as tools from "./tools.js";
+
+const commands = {
+  ...judging.commands,
+  ...editing.commands,
+  next: () => sheet.step(1),
+  previous: () => sheet.step(-1),
+  nextFlag() {
+    const line = sheet.nextWhere((each) => each.isOpenFlag) ?? sheet.nextWhere((each) => each.blocksSignOff);
+    if (line) sheet.select(line);
+    else announce("No flag is left.");
+  },
+  more: () => tools.toggleMore(),
+  search: search.open,
+  help: () => document.getElementById("keys-dialog").showModal(),
+  submit: (field) => field.form.requestSubmit(),
+  cancel() {
+    if (!tools.isOpen()) search.clear();
+    tools.close();
+    sheet.focus();
+  },
+};
+// The commands that would not abandon a form that is open.
+const BESIDE_A_FORM = ["submit", "cancel", "split", "deleteSentence", "search", "help", "quote"];
+
+function run(name, origin) {
+  if (editing.isBusy()) return;
+  if (picker.isOpen()) {
+    if (name in picker.commands) return picker.commands[name]();
+    picker.commands.cancel();
+  }
+  if (tools.isOpen() && !BESIDE_A_FORM.includes(name)) {
+    if (!tools.mayLeave()) return;
+    tools.close();
+  }
+  commands[name](origin);
+}
+
+document.addEventListener("keydown", (event) => {
+  const name = commandOf(event, picker.isOpen());
+  if (!name) return;
+  event.preventDefault();
+  run(name, event.target);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const line = sheet.lineOf(target);
+  const button = target.closest("[data-command]");
+  if (line && line !== sheet.selected && (editing.isBusy() || !sheet.select(line))) return;
+  if (button) {
+    // Keys go on working after a click, and Space does not press the button again.
+    if (button.dataset.command !== "more" && !tools.isOpen()) sheet.focus();
+    run(button.dataset.command, button);
+  }
+  const start = Number(target.closest("blockquote")?.dataset.start);
+  if (line && start >= 0) source.reveal(line.quotes.find(([at]) => at === start));
+});
+
+document.addEventListener("selectionchange", () => {
+  const chosen = source.selection();
+  if (chosen) sheet.showResting([chosen[0], Math.max(chosen[1], chosen[0] + 1)]);
+  else if (!picker.isOpen()) sheet.showResting(search.current());
+});
+
+sheet.events.addEventListener("select", () => {
+  if (picker.isOpen()) picker.commands.cancel();
+  if (search.current()) search.clear();
+});
+
+addEventListener("resize", sheet.paint);
+
+sheet.paint();
+const first = (test) => sheet.lines.find(test);
+sheet.select(
+  first((line) => line.stuck) ??
+    first((line) => line.isOpenFlag) ??
+    first((line) => line.blocksSignOff) ??
+    first((line) => line.outcome !== "no_claim") ??
+    sheet.lines[0],
+);
+sync.start();

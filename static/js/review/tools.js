@@ -1,0 +1,86 @@
+// The buttons and forms inside the selected line.
+
+import * as source from "./source.js";
+
+const tools = document.getElementById("tools");
+const [actions, more, quotes, refusal] = ["actions", "more", "own-quotes", "refusal"].map((id) =>
+  document.getElementById(id),
+);
+export const fixForm = document.getElementById("fix-form");
+export const noteForm = document.getElementById("note-form");
+
+let form = null;
+let untouched = "";
+
+const contentOf = (element) => JSON.stringify([...new FormData(element)]);
+
+export function moveTo(line) {
+  close();
+  line.element.append(tools);
+  tools.hidden = false;
+}
+
+export function show(line) {
+  const label = line.outcome === "no_claim" ? "A claim after all" : "No claim";
+  tools.querySelector("#claim-label").textContent = label;
+  const passages = JSON.stringify(line.answer.quotes);
+  if (passages === quotes.dataset.passages) return;
+  quotes.dataset.passages = passages;
+  quotes.replaceChildren(...line.answer.quotes.map(quoteItem));
+}
+
+function quoteItem(passage) {
+  const item = document.getElementById("own-quote").content.firstElementChild.cloneNode(true);
+  item.firstElementChild.textContent = `“${source.textOf(passage)}”`;
+  item.firstElementChild.dataset.start = item.lastElementChild.dataset.start = passage[0];
+  return item;
+}
+
+export function toggleMore(expanded = more.hidden) {
+  more.hidden = !expanded;
+  actions.querySelector("[aria-controls]").setAttribute("aria-expanded", expanded);
+}
+
+/** Opens a form with these field values, and puts the cursor at the end of its text. */
+export function open(wanted, values) {
+  if (!mayLeave()) return;
+  close();
+  form = wanted;
+  for (const [name, value] of Object.entries(values)) {
+    form.elements[name][typeof value === "boolean" ? "checked" : "value"] = value;
+  }
+  untouched = contentOf(form);
+  [form.hidden, actions.hidden] = [false, true];
+  const text = form.querySelector("textarea");
+  text.focus();
+  text.setSelectionRange(text.value.length, text.value.length);
+  form.scrollIntoView({ block: "nearest" });
+}
+
+export function close() {
+  if (form?.contains(document.activeElement)) tools.parentElement.focus();
+  if (form) form.hidden = true;
+  form = null;
+  actions.hidden = false;
+  toggleMore(false);
+  refuse("");
+}
+
+export function isOpen() {
+  return form !== null;
+}
+
+export function mayLeave() {
+  if (!form || contentOf(form) === untouched) return true;
+  refuse("Save this first, or cancel it.");
+  form.querySelector("textarea").focus();
+  return false;
+}
+
+export function refuse(message) {
+  refusal.textContent = message;
+  if (message) refusal.scrollIntoView({ block: "nearest" });
+}
+
+// Pressing a button must not drop the selection that it is about to use.
+actions.addEventListener("mousedown", (event) => event.preventDefault());
