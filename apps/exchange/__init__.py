@@ -1,0 +1,1 @@
+"""Getting summaries in and verdicts out."""

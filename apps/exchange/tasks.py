@@ -1,0 +1,65 @@
+"""Reads an uploaded file into its batch."""
+
+import shutil
+
+from apps.core.bundling import bundled
+from apps.corpus import intake
+from apps.corpus.intake import Draft
+from apps.exchange.models import Import, Rejection
+from apps.jobs.kinds import kind
+from apps.jobs.leases import Lease, Step
+from apps.jobs.models import JobState, Lane
+from apps.scoring import runs
+from faithreview.engine.files.reader import count_rows, read_rows
+from faithreview.engine.files.rows import BadRow, Row
+from faithreview.engine.text.canonical import canonical
+
+# A chunk is about 50 ms of writing, so that judgments get through on SQLite.
+_SENTENCES_PER_CHUNK = 400
+_SOURCE_LENGTH_PER_SENTENCE = 10_000
+
+
+@kind("import", Lane.WAITING)
+def read_file(lease: Lease) -> None:
+    task = Import.objects.select_related("batch__project").get(pk=lease.job.items[0])
+    if task.total is None:
+        # Reading it all first means that a file which is unusable as a whole saves nothing.
+        task.total = count_rows(task.file, lease.beat)
+        with lease.writing():
+            task.save(update_fields=["total"])
+    for chunk in bundled(read_rows(task.file, after=task.last_row), _weight, _SENTENCES_PER_CHUNK):
+        drafts = [Draft.of(task.batch.project, row) for row in chunk if isinstance(row, Row)]
+        with lease.writing():
+            _reject(task, [row for row in chunk if isinstance(row, BadRow)])
+            _add(task, drafts)
+            task.last_row = chunk[-1].number
+            task.save()
+        lease.beat(Step(f"Importing {task}", task.handled, task.total))
+    lease.end(JobState.DONE)
+    shutil.rmtree(task.batch.folder, ignore_errors=True)
+
+
+def _weight(row: Row | BadRow) -> float:
+    if isinstance(row, BadRow):
+        return 1
+    return 1 + len(row.sentences) + len(row.context.text) / _SOURCE_LENGTH_PER_SENTENCE
+
+
+def _reject(task: Import, rows: list[BadRow]) -> None:
+    task.rejected += len(rows)
+    Rejection.objects.bulk_create(
+        Rejection(of=task, number=row.number, external_id=row.id, cause=canonical(row.cause))
+        for row in rows
+    )
+
+
+def _add(task: Import, drafts: list[Draft]) -> None:
+    batch = task.batch
+    added = intake.add(batch, drafts, by=batch.created_by)
+    task.added += len(added)
+    task.duplicates += len(drafts) - len(added)
+    if added and task.checks:
+        task.run = task.run or runs.create(
+            batch.project, batch.name, by=batch.created_by, batch=batch
+        )
+        runs.extend(task.run, [revision.pk for revision in added])

@@ -1,0 +1,1 @@
+"""The project home and its charts."""

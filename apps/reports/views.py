@@ -1,0 +1,32 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import Request, project_for
+from apps.accounts.models import Role
+from apps.reports import charts
+
+
+@require_safe
+def project_home(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.ANNOTATOR)
+    if not project.may_edit:
+        return render(request, "reports/annotator_home.html", {"project": project})
+    states = project.summaries.count_states()
+    context = {"project": project, "states": states, "progress": charts.progress(states)}
+    return render(request, "reports/home.html", context)
+
+
+@require_safe
+def flag_charts(request: Request, key: str) -> HttpResponse:
+    """The charts that scan sentences. They load after the page, which need not wait for them."""
+    project = project_for(request.user, key, Role.EDITOR)
+    upheld, overruled, missed = charts.people_and_checker(project)
+    context = {
+        "project": project,
+        "error_types": charts.flags_by_error_type(project),
+        "systems": charts.flags_by_system(project),
+        "rulings": [upheld, overruled] if upheld.out_of else [],
+        "missed": missed,
+    }
+    return render(request, "reports/_charts.html", context)

@@ -1,0 +1,3 @@
+from faithreview.cli import main
+
+main(prog_name="faithreview")

@@ -1,0 +1,22 @@
+"""The `faithreview` command.
+
+Commands import what they need when they run, so that `--help` loads neither Django nor a model.
+"""
+
+import click
+
+from faithreview.cli.check import check
+from faithreview.cli.exchange import export, import_
+from faithreview.cli.serve import serve, worker
+from faithreview.cli.terminal import CommandGroup
+from faithreview.cli.users import user
+
+
+@click.group(
+    cls=CommandGroup,
+    commands=[serve, worker, check, import_, export, user],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="faithreview")
+def main() -> None:
+    """Check each sentence of a machine-written summary against its source."""

@@ -1,0 +1,129 @@
+"""`faithreview import` and `faithreview export`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from faithreview.cli import options
+from faithreview.cli.database import open_database
+from faithreview.cli.terminal import CommandError, progress, say, write
+from faithreview.engine.files.writers import FORMATS, Records
+
+if TYPE_CHECKING:
+    from apps.exchange.models import Import
+    from apps.jobs.models import Lane
+    from apps.jobs.progress import Progress
+
+_POLL_SECONDS = 0.2
+_SAVED = "The summaries are saved, and `faithreview serve` or `worker` will go on checking them."
+
+_project_option = click.option("--project", "name", required=True, metavar="NAME")
+
+
+@click.command("import")
+@click.argument("file", type=options.FILE)
+@_project_option
+@click.option("--no-check", is_flag=True, help="Queue no checks; sentences stay pending.")
+def import_(file: Path, name: str, no_check: bool) -> None:
+    """Add a CSV or JSONL FILE to a project, and wait for the verdicts.
+
+    The project is created if need be. Exits with 2 when a row was rejected or a check failed.
+    """
+    from faithreview.engine.files.reader import count_rows
+
+    # A file that cannot be read should not leave an empty project behind.
+    count_rows(file)
+    open_database()
+
+    from django.core.files import File
+
+    from apps.accounts import projects
+    from apps.exchange import imports
+    from apps.jobs.models import Lane
+
+    project = projects.named(name) or projects.create(name, by=None)
+    with file.open("rb") as content:
+        started = imports.start(project, File(content, file.name), by=None, check=not no_check)
+    reading = _wait(started.batch.job_group, Lane.WAITING, "Importing")
+    started.refresh_from_db()
+    _report(started)
+    if reading.failed or reading.cancelled:
+        raise CommandError(f"The import stopped early. {' '.join(reading.errors)}")
+    if started.run:
+        _report_checks(_wait(started.run.job_group, Lane.MODEL, "Checking"))
+    sys.exit(2 if started.rejected else 0)
+
+
+def _wait(group: str, lane: "Lane", label: str) -> "Progress":
+    """Follow a group of jobs to its end, working them here whenever no worker is alive."""
+    from apps.jobs import presence
+    from apps.jobs.models import Job
+    from apps.jobs.progress import activity_of, progress_of
+    from faithreview.supervisor import Supervisor
+
+    jobs = Job.objects.filter(group=group)
+    with Supervisor([], quiet=True) as stand_in, progress() as report:
+        while (now := progress_of(group)).active:
+            activity = activity_of(jobs)
+            if activity.obstacle:
+                raise CommandError(f"{activity.obstacle}\n{_SAVED}")
+            if lane not in presence.lanes_at_work():
+                stand_in.add(lane)
+            if step := activity.step:
+                report(step.label, step.done, step.total)
+            else:
+                report(label, now.finished, now.total)
+            time.sleep(_POLL_SECONDS)
+    return now
+
+
+def _report(finished: "Import") -> None:
+    for rejection in finished.rejections.iterator():
+        say(str(rejection))
+    click.echo(finished.outcome)
+
+
+def _report_checks(checks: "Progress") -> None:
+    say(f"Summaries checked: {checks.done:,} of {checks.total:,}.")
+    if checks.failed or checks.cancelled:
+        counts = f"{checks.failed:,} failed and {checks.cancelled:,} were cancelled."
+        raise CommandError(" ".join([counts, *checks.errors]))
+
+
+@click.command()
+@_project_option
+@options.format_option(*FORMATS)
+@click.option(
+    "--revision",
+    type=click.Choice(["current", "original", "all"]),
+    default="current",
+    show_default=True,
+    help="Which version of a summary that editors have fixed.",
+)
+@click.option("--with-texts", is_flag=True, help="Add the summary and source that offsets index.")
+def export(name: str, format_: str, revision: str, with_texts: bool) -> None:
+    """Write a project's verdicts and judgments to stdout, one row per sentence."""
+    if format_ == "xlsx" and sys.stdout.isatty():
+        raise click.UsageError("A workbook cannot be shown here. Add: > verdicts.xlsx")
+    open_database()
+
+    from apps.accounts import projects
+    from apps.exchange.exports import Export
+
+    project = projects.named(name)
+    if project is None:
+        raise CommandError(f"There is no project named “{name}”.")
+    table = Export(project, project.summaries.all(), revision, with_texts)
+    write(FORMATS[format_].write(table.layout, _followed(table.records(), table.count())))
+
+
+def _followed(records: Records, total: int) -> Iterator[Any]:
+    with progress(bar=not sys.stdout.isatty()) as report:
+        for done, record in enumerate(records):
+            if done % 1000 == 0:
+                report("Exporting", done, total)
+            yield record

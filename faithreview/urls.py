@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+from apps.core.views import health
+
+urlpatterns = [
+    path("healthz", health, name="health"),
+    path("", include("apps.accounts.urls")),
+    path("", include("apps.jobs.urls")),
+    path("", include("apps.corpus.urls")),
+    path("", include("apps.scoring.urls")),
+    path("", include("apps.review.urls")),
+    path("", include("apps.exchange.urls")),
+    path("", include("apps.reports.urls")),
+]
