@@ -1,0 +1,17 @@
+FROM python:3.12-slim
+
+ENV PYTHONUNBUFFERED=1 FAITHREVIEW_HOME=/data HF_HOME=/models
+
+# The default build of torch for Linux brings several gigabytes of CUDA.
+COPY constraints.txt /src/
+RUN pip install --no-cache-dir --constraint /src/constraints.txt \
+    --extra-index-url https://download.pytorch.org/whl/cpu torch
+
+COPY . /src
+RUN pip install --no-cache-dir --constraint /src/constraints.txt /src \
+    && useradd --create-home faithreview \
+    && install --directory --owner faithreview /data /models
+
+USER faithreview
+ENTRYPOINT ["faithreview"]
+CMD ["serve", "--host", "0.0.0.0", "--no-browser"]

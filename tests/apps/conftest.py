@@ -1,0 +1,182 @@
+import json
+import re
+import uuid
+from dataclasses import dataclass
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.accounts.models import Project, Role, User
+from apps.corpus.models import Summary
+from apps.exchange.models import Import
+from apps.jobs.models import Job, Lane
+from apps.jobs.runner import Runner
+from apps.review import judgments
+from apps.scoring import checkers
+from faithreview.engine.checker.findings import ErrorType, Fault, Finding
+from faithreview.engine.text.sentences import split_sentences
+from faithreview.engine.text.spans import Span
+from tests.support import texts
+from tests.support.site import PASSWORD
+
+
+class WordChecker:
+    """Flags a sentence that has a word which its source lacks.
+
+    It stands in for the models, which these tests are not about, and fails on demand.
+    """
+
+    revision = "0123456789"
+
+    def __init__(self):
+        self.asked = []
+        self.before_check = self.before_load = lambda _: None
+
+    def load(self, on_download):
+        self.before_load(on_download)
+
+    def check(self, cases, on_progress):
+        self.before_check(cases)
+        on_progress()
+        return [[self._find(case, at) for at in case.positions] for case in cases]
+
+    def _find(self, case, position):
+        sentence = case.sentences[position]
+        self.asked.append(sentence.text)
+        if sentence.text.endswith(":") and position not in case.claims:
+            return Finding(sentence, None)
+        words = [
+            Span(word[0], *word.span()).shifted(sentence.start)
+            for word in re.finditer(r"\w+", sentence.text)
+        ]
+        missing = [word for word in words if word.text.lower() not in case.source.text.lower()]
+        quote = max(
+            split_sentences(case.source.text),
+            key=lambda passage: sum(word.text in passage.text for word in words),
+        )
+        fault = Fault(ErrorType.EXTRA, "The source lacks this.", tuple(missing[:1] or words[:1]))
+        return Finding(sentence, 0.1 / len(missing) if missing else 0.9, (quote,), fault)
+
+
+@pytest.fixture(autouse=True)
+def checker(db, monkeypatch):
+    fake = WordChecker()
+
+    def with_settings(settings):
+        fake.settings = settings
+        return fake
+
+    monkeypatch.setattr(checkers, "_checker", with_settings)
+    return fake
+
+
+@pytest.fixture
+def work():
+    """Does the waiting jobs, without sitting out the pauses between attempts."""
+
+    def work(*lanes):
+        for _ in range(5):
+            Job.objects.update(available_at=timezone.now())
+            for lane in lanes or (Lane.WAITING, Lane.MODEL):
+                Runner("test", lane).drain()
+
+    return work
+
+
+@dataclass
+class Person:
+    """Someone who is signed in, and uses the site as its pages do."""
+
+    user: User
+    client: Client
+    project: Project
+
+    def _url(self, route, about, *more):
+        return reverse(route, args=[(about or self.project).key, *more])
+
+    def get(self, route, about=None, *more, **query):
+        return self.client.get(self._url(route, about, *more), query)
+
+    def post(self, route, about=None, *more, **data):
+        return self.client.post(self._url(route, about, *more), data)
+
+    def upload(self, content, name="rows.jsonl"):
+        response = self.post("add", file=SimpleUploadedFile(name, content))
+        return Import.objects.get(key=response.url.split("/")[-2])
+
+    def paste(self, **fields):
+        response = self.post("add", **texts.row(**fields))
+        return Summary.objects.get(key=response.url.split("/")[-2])
+
+    def judge(self, summary, serial, value, **fields):
+        latest = judgments.current(summary.sentences.get(serial=serial))
+        fields = {"key": uuid.uuid4(), "replaces": latest.key if latest else ""} | fields
+        return self.post("judge", summary, serial, value=value, **fields)
+
+    def sign_off(self, summary):
+        summary.refresh_from_db()
+        return self.post("sign-off", summary, seen=summary.revision_number)
+
+    def export(self, **query):
+        lines = self.get("download", format="jsonl", **query).getvalue().splitlines()
+        return [json.loads(line) for line in lines]
+
+    def listed(self, **query):
+        return [summary.title for summary in self.get("summaries", **query).context["page"].rows]
+
+
+@pytest.fixture
+def project():
+    return Project.objects.create(name="Coast desk")
+
+
+@pytest.fixture
+def person(project):
+    def person(name, role=None, **fields):
+        user = User(email=f"{name}@example.com", **fields)
+        user.set_password(PASSWORD)
+        user.save()
+        if role:
+            project.memberships.create(user=user, role=role)
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        return Person(user, client, project)
+
+    return person
+
+
+@pytest.fixture
+def owner(person):
+    return person("owner", Role.OWNER)
+
+
+@pytest.fixture
+def editor(person):
+    return person("editor", Role.EDITOR)
+
+
+@pytest.fixture
+def colleague(person):
+    return person("colleague", Role.EDITOR)
+
+
+@pytest.fixture
+def checked(editor, work):
+    """Pastes a summary and has it checked."""
+
+    def checked(**fields):
+        summary = editor.paste(**fields)
+        work()
+        summary.refresh_from_db()
+        return summary
+
+    return checked
+
+
+@pytest.fixture
+def summary(checked):
+    """Three sentences, of which the second is flagged."""
+    return checked()

@@ -1,0 +1,116 @@
+import io
+import re
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from apps.exchange import exports
+from apps.jobs.models import Lane
+from tests.support import texts
+from tests.support.site import read_csv
+from tests.support.texts import jsonl, row
+
+
+def test_every_sentence_has_a_row_with_the_verdict_and_the_judgment(editor, summary):
+    editor.judge(summary, 2, "backed", note="It is in the photo.")
+
+    response = editor.get("download")
+
+    assert response.streaming
+    columns = ("sentence", "verdict", "judgment", "final_verdict", "decided_by", "note")
+    assert [tuple(map(line.get, columns)) for line in read_csv(response.getvalue())] == [
+        (texts.BACKED, "backed", "", "backed", "checker", ""),
+        (texts.INVENTED, "not_backed", "backed", "backed", "person", "It is in the photo."),
+        (texts.ALSO_BACKED, "backed", "", "backed", "checker", ""),
+    ]
+
+
+def test_the_columns_are_the_documented_ones(editor):
+    manual = Path(__file__).parents[2].joinpath("docs/files.md").read_text()
+    table = manual.partition("## Export columns")[2].partition("\n## ")[0]
+    documented = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
+
+    header = editor.get("download", with_texts="on").getvalue().decode("utf-8-sig")
+
+    assert re.findall(r"\w+", header) == documented
+
+
+def test_unchecked_sentences_are_exported_as_pending(editor, work):
+    editor.upload(jsonl(row()))
+    work(Lane.WAITING)
+
+    found = {(line["status"], line["verdict"], line["final_verdict"]) for line in editor.export()}
+
+    assert found == {("pending", None, None)}
+
+
+def test_offsets_slice_the_exported_texts_also_after_a_fix(editor, checked, work):
+    summary = checked(source=f"Two  spaces.\r\n{texts.SOURCE}", summary=f"🚲 {texts.SUMMARY}")
+    editor.judge(summary, 2, "not_backed", spans="[[2, 9]]", quotes="[[102, 109]]")
+    editor.post("fix", summary, 1, text="The ferry returned.")
+    work()
+
+    lines = editor.export(with_texts="on", revision="all")
+
+    for line in lines:
+        assert line["summary"][line["start"] : line["end"]] == line["sentence"]
+        for field, whole in [("quotes", "source"), ("spans", "summary")]:
+            for passage in line[field] + line[f"judgment_{field}"]:
+                assert line[whole][passage["start"] : passage["end"]] == passage["text"]
+    assert [each["text"] for each in lines[4]["judgment_spans"]] == ["volcano"]
+    assert [each["text"] for each in lines[4]["judgment_quotes"]] == ["4 euros"]
+
+
+@pytest.mark.parametrize(
+    ("revision", "expected"), [("current", [2, 2]), ("original", [1] * 3), ("all", [1, 1, 1, 2, 2])]
+)
+def test_the_revision_can_be_chosen(editor, summary, revision, expected):
+    editor.post("fix", summary, 2, text="")
+
+    assert [line["revision"] for line in editor.export(revision=revision)] == expected
+
+
+def test_users_text_stays_text_in_a_spreadsheet_and_exact_in_jsonl(editor, work):
+    editor.upload(jsonl(row(id="007", summary="- Sales fell 5%", sentences=["- Sales fell 5%"])))
+    work()
+    editor.judge(editor.project.summaries.get(), 1, "backed", note="=2+3")
+
+    [in_csv] = read_csv(editor.get("download").getvalue())
+    sheet = openpyxl.load_workbook(io.BytesIO(editor.get("download", format="xlsx").getvalue()))
+    in_xlsx = {name.value: cell for name, cell in zip(*sheet.active.rows, strict=True)}
+    [in_jsonl] = editor.export()
+
+    assert (in_csv["sentence"], in_csv["note"]) == ("'- Sales fell 5%", "'=2+3")
+    assert (in_xlsx["note"].value, in_xlsx["note"].data_type) == ("=2+3", "s")
+    assert in_xlsx["summary_id"].value == "007"
+    assert (in_jsonl["sentence"], in_jsonl["note"]) == ("- Sales fell 5%", "=2+3")
+
+
+def test_the_users_own_columns_come_through_without_hiding_ours(editor, work):
+    editor.upload(jsonl(row(summary=texts.BACKED, desk="coast", verdict="theirs")))
+    work()
+
+    [line] = editor.export()
+
+    assert (line["desk"], line["imported_verdict"], line["verdict"]) == (
+        "coast",
+        "theirs",
+        "backed",
+    )
+
+
+def test_an_export_takes_the_filter_and_refuses_a_broken_one(editor, checked):
+    checked(title="Flagged")
+    checked(title="Clean", summary=texts.BACKED)
+
+    assert {line["title"] for line in editor.export(state="ready")} == {"Clean"}
+    assert editor.get("download", batch="gone").status_code == 400
+
+
+def test_no_summary_is_lost_or_doubled_between_chunks(editor, work, monkeypatch):
+    monkeypatch.setattr(exports, "_SUMMARIES_AT_A_TIME", 4)
+    editor.upload(jsonl(*(row(id=str(n), summary=texts.BACKED) for n in range(9))))
+    work()
+
+    assert [line["summary_id"] for line in editor.export()] == list("012345678")

@@ -1,0 +1,102 @@
+"""Walks every route as every kind of visitor. A new route fails here until it has a rule."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from apps.accounts import invitations
+from apps.accounts.models import Role
+from tests.support import texts
+
+ANYONE = {"health", "sign-in", "setup", "join"}
+SIGNED_IN = {"home", "projects", "password", "sign-out"}
+#: For each role, the routes that it is the least role for, by what their first argument names.
+RULES = {
+    Role.ANNOTATOR: {"project": "project"},
+    Role.EDITOR: {
+        "project": "activity add charts download export load-example queue runs start-run "
+        "summaries",
+        "summary": "claim fix history hold judge merge poll proof recheck release replace-source "
+        "restore review sign-off split",
+        "import": "import cancel-import resume-import",
+        "run": "run-progress cancel-run retry-run",
+    },
+    Role.OWNER: {
+        "project": "checker-settings delete-batch delete-project members project-settings "
+        "remove-member revoke-invitation set-role",
+        "summary": "delete-summary",
+    },
+}
+GUARDED = [
+    (route, role, about)
+    for role, groups in RULES.items()
+    for about, routes in groups.items()
+    for route in routes.split()
+]
+
+
+def route_names(patterns):
+    for each in patterns:
+        yield from route_names(each.url_patterns) if isinstance(each, URLResolver) else [each.name]
+
+
+def statuses(client, url):
+    found = set()
+    for send in (client.get, client.post):
+        with transaction.atomic():
+            found.add(send(url).status_code)
+            transaction.set_rollback(True)
+    return found - {405}
+
+
+@pytest.fixture
+def url_of(project, owner, editor, summary, work):
+    task = editor.upload(texts.jsonl(texts.row(id="1")))
+    work()
+    task.refresh_from_db()
+    invitations.create(project, Role.EDITOR, by=owner.user)
+    member = project.memberships.get(user=editor.user).key
+    first = {"project": project, "summary": summary, "import": task, "run": task.run}
+    second = {
+        **dict.fromkeys(["claim", "fix", "judge", "merge", "split", "restore"], 1),
+        **dict.fromkeys(["remove-member", "set-role"], member),
+        "delete-batch": task.batch.key,
+        "revoke-invitation": project.invitations.get().key,
+    }
+    return lambda route, about: reverse(
+        route, args=[first[about].key, *([second[route]] if route in second else [])]
+    )
+
+
+def test_every_route_has_a_rule():
+    ruled = ANYONE | SIGNED_IN | {route for route, _, _ in GUARDED}
+
+    assert set(route_names(get_resolver().url_patterns)) == ruled
+
+
+@pytest.mark.parametrize("route", sorted(SIGNED_IN))
+def test_a_visitor_is_sent_to_sign_in(client, route):
+    assert client.post(reverse(route)).url.startswith(reverse("sign-in"))
+
+
+@pytest.mark.parametrize(("route", "needs", "about"), GUARDED)
+def test_each_route_admits_exactly_its_roles(url_of, person, route, needs, about):
+    url = url_of(route, about)
+
+    assert Client().get(url).url.startswith(reverse("sign-in"))
+    assert statuses(person("outsider").client, url) == {404}
+    assert not statuses(person("admin", is_admin=True).client, url) & {403, 404}
+    for role in Role:
+        found = statuses(person(f"some-{role}", role).client, url)
+        assert found <= ({200, 302, 422} if role.covers(needs) else {403, 404}), role
+
+
+def test_health_needs_no_sign_in(client):
+    assert client.get("/healthz").json() == {"status": "ok"}
+
+
+def test_pages_allow_no_inline_script_and_no_other_host(editor, summary):
+    policy = editor.get("review", summary).headers["Content-Security-Policy"]
+
+    assert "default-src 'none'; script-src 'self'; style-src 'self';" in policy

@@ -1,0 +1,136 @@
+"""The real program, in processes of its own."""
+
+import csv
+import io
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
+
+import psycopg
+
+PASSWORD = "a long test password"
+
+
+def eventually(condition, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "Gave up waiting"
+        time.sleep(0.1)
+    return result
+
+
+class Site:
+    """One installation: a data folder, and a database of its own if DATABASE_URL is set."""
+
+    def __init__(self, folder, command=(sys.executable, "-m", "faithreview")):
+        self.folder = folder
+        self.command = command
+        self.processes = []
+        self.environment = {
+            name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"
+        } | {"FAITHREVIEW_HOME": str(folder / "home")}
+
+    def run(self, *arguments, stdin="", status=0, **environment):
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=self.folder,
+            env=self.environment | environment,
+            timeout=600,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    def start(self, *arguments, **environment):
+        log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*self.command, *map(str, arguments)],
+                stdout=output,
+                stderr=output,
+                cwd=self.folder,
+                env=self.environment | environment,
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def serve(self, *arguments, **environment):
+        server = self.start("serve", "--port", 0, "--no-browser", *arguments, **environment)
+        eventually(lambda: "Ctrl-C" in server.log.read_text() or server.poll() is not None)
+        printed = server.log.read_text()
+        assert server.poll() is None, printed
+        self.url, *link = re.findall(r"http://\S+", printed)
+        self.setup_link = link[0] if link else None
+        return server
+
+    def file(self, name, content):
+        (self.folder / name).write_bytes(content)
+        return self.folder / name
+
+    def add_admin(self, email):
+        self.run("user", "add", email, "--admin", "--password-stdin", stdin=f"{PASSWORD}\n")
+
+    def export(self, project, *arguments):
+        output = self.run("export", "--project", project, "--format", "jsonl", *arguments).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def stop(self):
+        for process in self.processes:
+            process.terminate()
+            process.wait()
+
+
+@contextmanager
+def installation(folder, **options):
+    site = Site(folder, **options)
+    with _own_database(site):
+        try:
+            yield site
+        finally:
+            site.stop()
+
+
+@contextmanager
+def _own_database(site):
+    if not (url := os.environ.get("DATABASE_URL")):
+        yield
+        return
+    name = f"faithreview_test_{uuid.uuid4().hex}"
+    site.environment["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        try:
+            yield
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def workers_of(process, lane=""):
+    found = subprocess.run(
+        ["pgrep", "-P", str(process.pid), "-f", f"faithreview.celery {lane}"], capture_output=True
+    )
+    return [int(pid) for pid in found.stdout.split()]
+
+
+def kill_with_workers(process):
+    """As in a power cut: nobody gets the chance to tidy up."""
+    pids = [*workers_of(process), process.pid]
+    for sign in (signal.SIGSTOP, signal.SIGKILL):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, sign)
+    process.wait()
+
+
+def read_csv(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
