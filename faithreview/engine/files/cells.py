@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+from contextlib import suppress
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
@@ -10,8 +11,8 @@ from faithreview.engine.text.canonical import canonical
 from faithreview.engine.text.documents import Document
 
 _LABELS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "backed", "faithful", "consistent"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "false", "no", "not_backed", "not backed"], False),
+    **dict.fromkeys(["1", "true", "yes", "backed", "faithful", "consistent"], True),
+    **dict.fromkeys(["0", "false", "no", "not_backed", "not backed"], False),
     **dict.fromkeys(["unfaithful", "inconsistent"], False),
 }
 _NO_LABEL = {"", "na", "n/a", "nan", "none", "null"}
@@ -45,6 +46,8 @@ def document(what: str, value: object) -> Document | None:
 
 def label(value: object) -> bool | None:
     word = name("label", value).casefold()
+    with suppress(ValueError):
+        word = f"{float(word.replace(',', '.')):g}"
     if word not in _LABELS and word not in _NO_LABEL:
         raise InputError(f"the label “{word[:40]}” is neither 1 (faithful) nor 0 (not faithful)")
     return _LABELS.get(word)
