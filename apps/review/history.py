@@ -17,7 +17,8 @@ _DEEDS = {
     "summary.held": "put it on hold",
     "summary.released": "released the hold",
 }
-_TOKEN = re.compile(r"\s+|[\u3000-\u9fff]|[^\W\u3000-\u9fff]+|.")
+# A word or a figure, whole. Scripts that leave no spaces go by the character.
+_TOKEN = re.compile(r"\s+|[^\W\u3000-\u9fff]+(?:[.,:'’]\d+|['’]\w+)*|.")
 _TOKENS_AROUND = 24
 
 #: Text, and the element that shows what became of it: "del", "ins", or "" when it stayed.
@@ -66,7 +67,8 @@ def _count_alike(old: list[str], new: list[str]) -> int:
 def _judgments(summary: Summary) -> Iterator[Event]:
     made = Judgment.objects.filter(sentence__summary=summary).at_desk()
     for each in made.select_related("review__user", "sentence"):
-        deed = "judged a sentence" if each.decision else "left a sentence without a judgment"
+        undecided = "annotated a sentence" if each.note or each.quotes else "cleared a sentence"
+        deed = "judged a sentence" if each.decision else undecided
         yield Event(each.created_at, each.review.user, deed, each.note, judgment=each)
 
 

@@ -76,7 +76,7 @@ def _wait(group: str, lane: "Lane", label: str) -> "Progress":
             if step := activity.step:
                 report(step.label, step.done, step.total)
             else:
-                report(label, now.finished, now.total)
+                report(label, now.finished, now.total if now.total > 1 else 0)
             time.sleep(_POLL_SECONDS)
     return now
 

@@ -165,3 +165,10 @@ def test_a_word_diff_of_a_long_text_keeps_only_the_surroundings():
     assert change == [("old", "del"), ("new", "ins")]
     assert (lead[0], rest[-1]) == ("…", "…")
     assert len(lead + rest) < 200
+
+
+def test_a_word_diff_keeps_a_figure_whole():
+    assert word_diff("It lent 94,100.", "It lent 91,400.")[1:3] == [
+        ("94,100", "del"),
+        ("91,400", "ins"),
+    ]

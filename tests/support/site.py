@@ -6,11 +6,12 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psycopg
@@ -83,6 +84,15 @@ class Site:
     def export(self, project, *arguments):
         output = self.run("export", "--project", project, "--format", "jsonl", *arguments).stdout
         return [json.loads(line) for line in output.splitlines()]
+
+    def query(self, sql):
+        """Look into the database, which is quick enough to catch work in the middle."""
+        if url := self.environment.get("DATABASE_URL"):
+            connection = psycopg.connect(url)
+        else:
+            connection = sqlite3.connect(self.folder / "home/faithreview.sqlite3")
+        with closing(connection):
+            return connection.execute(sql).fetchall()
 
     def stop(self):
         for process in self.processes:

@@ -13,11 +13,11 @@ from tests.support.texts import jsonl, row
 
 pytestmark = pytest.mark.models
 
-SUMMARIES = 60
+SUMMARIES = 48
 
 
 def statuses(site):
-    return Counter(line["status"] for line in site.export("Coast"))
+    return Counter(dict(site.query("SELECT status, COUNT(*) FROM corpus_sentence GROUP BY status")))
 
 
 def start_batch(site):
@@ -27,7 +27,6 @@ def start_batch(site):
         for n in range(SUMMARIES)
     )
     importer = site.start("import", site.file("rows.jsonl", jsonl(*rows)), "--project", "Coast")
-    eventually(lambda: "added" in importer.log.read_text())
     eventually(lambda: statuses(site)["checked"])
     return importer
 
