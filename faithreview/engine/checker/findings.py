@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from faithreview.engine.errors import InputError
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.spans import Span
 
@@ -40,6 +41,12 @@ class Case:
     @property
     def positions(self) -> tuple[int, ...]:
         return tuple(range(len(self.sentences))) if self.wanted is None else self.wanted
+
+    def require_texts(self) -> None:
+        """Refuse a case with nothing to check, or nothing to check it against."""
+        for name, text in (("source", self.source.text), ("summary", self.summary)):
+            if not text.strip():
+                raise InputError(f"The {name} is empty.")
 
 
 @dataclass(frozen=True, slots=True)

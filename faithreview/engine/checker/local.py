@@ -1,68 +1,101 @@
 """The checker that runs on this machine. Importing this loads no model."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
 
-from faithreview.engine.checker.findings import Case, ErrorType, Fault, Finding
-from faithreview.engine.checker.settings import CheckerSettings
-from faithreview.engine.errors import InputError
+from faithreview.engine.checker.findings import Case, Finding
+from faithreview.engine.checker.passages import LONGEST
+from faithreview.engine.checker.screening import screen
+from faithreview.engine.checker.settings import DEFAULT_SETTINGS, CheckerSettings
+from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.models.downloads import OnDownload
-from faithreview.engine.text.sentences import split_sentences
+from faithreview.engine.text.clauses import split_to_fit
+from faithreview.engine.text.framing import unframed
+from faithreview.engine.text.languages import is_foreign
 from faithreview.engine.text.spans import Span
-from faithreview.engine.text.words import words_of
+
+if TYPE_CHECKING:
+    from faithreview.engine.checker.examiner import Examiner
 
 
 class LocalChecker:
-    def __init__(self, settings: CheckerSettings = CheckerSettings()) -> None:  # noqa: B008
+    """Checks summaries with local models. An instance serves one thread at a time."""
+
+    def __init__(self, settings: CheckerSettings = DEFAULT_SETTINGS) -> None:
         self.settings = settings
-        self.revision = ""
-        self._models: tuple[Any, Any] | None = None
+        self._examiner: Examiner | None = None
+
+    @property
+    def revision(self) -> str:
+        """The hub's commit of the main model, once it is loaded. A folder has none."""
+        return self._examiner.revision if self._examiner else ""
 
     def load(self, on_download: OnDownload | None = None) -> None:
-        if self._models:
-            return
-        import transformers
-        from sentence_transformers import CrossEncoder, SentenceTransformer
-
-        from faithreview.engine.models.hub import fetch
-
-        transformers.logging.disable_progress_bar()
-        judge = fetch(self.settings.model, on_download)
-        embedder = fetch("sentence-transformers/all-MiniLM-L6-v2", on_download)
-        self._models = SentenceTransformer(str(embedder.folder)), CrossEncoder(str(judge.folder))
-        self.revision = judge.revision
+        """Make the models ready, downloading any that are missing. Raises ModelUnavailableError."""
+        self._loaded(on_download)
 
     def check(
-        self, cases: Sequence[Case], on_progress: Callable[[], None] | None = None
+        self, cases: Sequence[Case], on_progress: OnProgress | None = None
     ) -> list[list[Finding]]:
-        if any(not case.source.text or not case.summary for case in cases):
-            raise InputError("The source or the summary is empty.")
-        self.load()
-        return [self._check(case, on_progress or (lambda: None)) for case in cases]
+        """Return, for each case, a finding for each of its positions.
 
-    def _check(self, case: Case, on_progress: Callable[[], None]) -> list[Finding]:
-        assert self._models  # noqa: S101
-        embedder, judge = self._models
-        passages = [
-            span.shifted(start)
-            for start, end in case.source.stretches
-            for span in split_sentences(case.source.text[start:end])
+        `on_progress` is called every few seconds at least, and may raise to cancel.
+        """
+        for case in cases:
+            case.require_texts()
+        screened = [{at: screen(case, at) for at in case.positions} for case in cases]
+        open_sentences = [
+            (case, case.sentences[at])
+            for case, findings in zip(cases, screened, strict=True)
+            for at in case.positions
+            if not findings[at]
         ]
-        vectors = embedder.encode([passage.text for passage in passages])
-        stems = [_stems(passage) for passage in passages]
-        findings = []
-        for sentence in (case.sentences[position] for position in case.positions):
-            on_progress()
-            wanted = _stems(sentence)
-            overlap = [len(wanted & found) / (len(wanted) or 1) for found in stems]
-            best = (vectors @ embedder.encode(sentence.text) + overlap).argsort()[::-1][:2]
-            pairs = [(passages[index].text, sentence.text) for index in best]
-            scores = judge.predict(pairs, apply_softmax=True)[:, 1]
-            fault = Fault(ErrorType.EXTRA, "The source does not say this.", (sentence,))
-            quotes = (passages[best[scores.argmax()]],)
-            findings.append(Finding(sentence, float(scores.max()), quotes, fault))
-        return findings
+        examined = iter(self._examine(open_sentences, on_progress or unwatched))
+        return [
+            _with_caveats(case, [findings[at] or next(examined) for at in case.positions])
+            for case, findings in zip(cases, screened, strict=True)
+        ]
+
+    def _examine(
+        self, sentences: list[tuple[Case, Span]], on_progress: OnProgress
+    ) -> list[Finding]:
+        from faithreview.engine.checker.explanation import finding_for
+        from faithreview.engine.checker.weights import Weights
+
+        weights = Weights.shipped(self.settings)
+        pieces = [[(case.source, piece) for piece in pieces_of(span)] for case, span in sentences]
+        examinations = self._loaded().examine([c for each in pieces for c in each], on_progress)
+        return [
+            finding_for(sentence, list(islice(examinations, len(each))), weights)
+            for (_, sentence), each in zip(sentences, pieces, strict=True)
+        ]
+
+    def _loaded(self, on_download: OnDownload | None = None) -> "Examiner":
+        from faithreview.engine.checker.examiner import Examiner
+
+        if self._examiner is None:
+            self._examiner = Examiner(self.settings, on_download)
+        return self._examiner
 
 
-def _stems(span: Span) -> set[str]:
-    return {word.stem for word in words_of(span) if word.is_content}
+def pieces_of(sentence: Span) -> list[Span]:
+    """Return what `sentence` claims, in pieces that are short enough to judge."""
+    return split_to_fit(unframed(sentence), LONGEST)
+
+
+def _with_caveats(case: Case, findings: list[Finding]) -> list[Finding]:
+    return [replace(each, caveat=_caveat(case, each)) for each in findings]
+
+
+def _caveat(case: Case, finding: Finding) -> str:
+    evidence = " ".join(quote.text for quote in finding.quotes)
+    for name, texts in (
+        ("This sentence", [finding.sentence.text]),
+        ("The summary", [case.summary]),
+        ("The source", [case.source.text, evidence]),
+    ):
+        if finding.score is not None and any(text and is_foreign(text) for text in texts):
+            return f"{name} does not seem to be in English, the only language the checker knows."
+    return ""

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-DEFAULT_MODEL = "cross-encoder/nli-deberta-v3-base"
+DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
+#: Gives a second opinion on what the default model leaves in doubt.
+SECOND_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+SEARCH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 #: A sentence whose score is lower than this is flagged.
 DEFAULT_THRESHOLD = 0.5
 #: Stored with verdicts. It changes whenever the weights or the method do.
@@ -20,3 +23,6 @@ class CheckerSettings:
     def calibrated(self) -> bool:
         """Whether the scores were fitted for this model, and so read as probabilities."""
         return self.model == DEFAULT_MODEL
+
+
+DEFAULT_SETTINGS = CheckerSettings()

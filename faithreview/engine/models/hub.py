@@ -92,7 +92,7 @@ def _reporter(name: str, on_download: OnDownload | None) -> type[tqdm]:
         """A progress bar that tells the caller instead of drawing."""
 
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": False, "file": io.StringIO()})
+            super().__init__(**options | {"disable": False, "file": io.StringIO()})  # type: ignore[no-untyped-call]
 
         def display(self, *_: object, **__: object) -> None:
             if on_download and self.total:
@@ -119,7 +119,7 @@ def _explain(error: Exception) -> str | None:
             return f"the disk is full. Free some space in {cache}, or set HF_HOME to another disk."
         case OSError(errno=errno.EACCES | errno.EROFS | errno.ENOTDIR):
             return f"{cache} cannot be written to. Set HF_HOME to a folder that can."
-        case OSError() | errors.HTTPError() | errors.XetDownloadError():
+        case OSError() | errors.HTTPError() | errors.XetDownloadError():  # type: ignore[attr-defined]
             return (
                 f"{constants.ENDPOINT} could not be reached ({error}). Check the connection or "
                 f"the proxy and try again, or copy the model into {cache} from another machine."

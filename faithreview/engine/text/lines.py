@@ -14,10 +14,11 @@ from faithreview.engine.text.words import (
 
 #: Opens an item of a list, a heading or a block quotation.
 MARKER = re.compile(r"[ \t]*(?:[-*+–—>]\s+|[•◦▪●‣·]\s*|#{1,6}\s+|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
+_LABEL_WORD = r"(?:[^\sa-z\"“:]\S{0,30}?(?<![!?:]))"
 #: Opens a turn in a dialogue or a field of a form: "Ana:", "[10:02] Dr. Ames (chair):".
 SPEAKER = re.compile(
-    r"(?:\[[\d:. APMapm-]{4,22}\] ?)?"
-    r"(?P<name>#?[^\W\d_a-z][\w.'’#-]*(?: [\w.'’#-]+){0,3})(?: \([^()\n]{1,40}\))? ?:(?:\s+|$)"
+    rf"(?:[a-z]{{2,12}}|{_LABEL_WORD}(?: {_LABEL_WORD}){{0,6}}"
+    r"(?: \([^()\n]{1,40}\))?) ?:(?:\s+|$)"
 )
 
 _LINE = re.compile(r"[^\n]+")

@@ -18,7 +18,9 @@ _OPENING_POINTER = re.compile(
     r"(?! (?:of|who|that|to)\b))",
     re.IGNORECASE,
 )
-_CLAUSE_OPENER = re.compile(r"(?:^\W*|,\s+)(?:(?:and|but|so|yet|when|after|while|if)\s+)?$", re.I)
+_CLAUSE_OPENER = re.compile(
+    r"(?:^\W*|,\s+)(?:(?:and|but|so|yet|when|after|while|if)\s+)?$", re.IGNORECASE
+)
 # A pronoun this far into a sentence usually has its noun in the same sentence.
 _OPENING_WORDS = 6
 

@@ -8,6 +8,7 @@ import sentencex
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.text.canonical import canonical
+from faithreview.engine.text.documents import Document
 from faithreview.engine.text.lines import MARKER, blocks
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.words import any_of
@@ -25,6 +26,15 @@ def split_sentences(text: str) -> list[Span]:
     """Return the sentences of `text`. Only white space, list markers and rules fall between."""
     found = [span for start, end in blocks(text) for span in _split_block(text, start, end)]
     return found or list(_trimmed(text, 0, len(text)))
+
+
+def sentences_of(document: Document) -> list[Span]:
+    """Return the sentences of `document`, none of which crosses from one part into the next."""
+    return [
+        sentence.shifted(start)
+        for start, end in document.stretches
+        for sentence in split_sentences(document.text[start:end])
+    ]
 
 
 def locate_sentences(text: str, given: Sequence[str]) -> list[Span]:

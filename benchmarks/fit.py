@@ -1,0 +1,101 @@
+"""Fits the checker's weights, and writes them into the package."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from benchmarks.training import Example, training_sets
+from faithreview.engine.checker.examiner import Examiner
+from faithreview.engine.checker.findings import ErrorType
+from faithreview.engine.checker.local import pieces_of
+from faithreview.engine.checker.parts import PART_CHECKS
+from faithreview.engine.checker.settings import CheckerSettings
+from faithreview.engine.checker.weights import WEIGHTS_FILE, Examination, Weights
+from faithreview.engine.models.batches import unwatched
+
+CHECKS = [check.id for check in PART_CHECKS]
+CREDIT = (
+    "Fitted on RAGTruth (Niu et al., 2024), SummEdits (Laban et al., 2023) and FRANK (Pagnoni et "
+    "al., 2021), as labelled by their annotators, and on our model-labelled planted cases."
+)
+# Only the planted cases are labelled as strictly as a verdict is defined, so they count for half.
+_SHARES = {"planted": 3}
+_STRONGEST_VETO = 0.95
+_SHRINKAGE = 2e-4
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(data: Path) -> None:
+    """Fit on the sets in DATA that allow it, and on the planted cases for tuning."""
+    sets = training_sets(data)
+    examples = [example for each in sets.values() for example in each]
+    profiles = {
+        name: asdict(fit(examples, examine(examples, CheckerSettings(fast=fast)), importance(sets)))
+        for name, fast in (("default", False), ("fast", True))
+    }
+    WEIGHTS_FILE.write_text(json.dumps({"credit": CREDIT, **profiles}, indent=2) + "\n")
+    print(f"Fitted on {len(examples):,} sentences. Now change CHECKER_VERSION.")
+
+
+def examine(examples: Sequence[Example], settings: CheckerSettings) -> list[Examination]:
+    claims = [(example.source, pieces_of(example.sentence)[0]) for example in examples]
+    return list(Examiner(settings).examine(claims, unwatched))
+
+
+def importance(sets: dict[str, list[Example]]) -> np.ndarray:
+    """Weigh the examples so that each set's two labels count alike, whatever their numbers."""
+    weights = [
+        _SHARES.get(name, 1) / sum(other.faithful is example.faithful for other in examples)
+        for name, examples in sets.items()
+        for example in examples
+    ]
+    return np.array(weights) / sum(weights)
+
+
+def fit(examples: Sequence[Example], found: Sequence[Examination], weights: np.ndarray) -> Weights:
+    """Find the likeliest weights for the formula in `Weights.backed`."""
+    names = list(found[0].signals)
+    signals = np.array([list(each.signals.values()) for each in found])
+    strengths = np.array([[_strength(each, check) for check in CHECKS] for each in found])
+    faithful = np.array([example.faithful for example in examples])
+
+    def loss(parameters: np.ndarray) -> float:
+        slopes, vetoes = np.split(parameters, [len(names)])
+        backed = expit(signals @ slopes) * (1 - strengths * vetoes).prod(axis=1)
+        likelihood = np.where(faithful, backed, 1 - backed).clip(min=1e-9)
+        return float(-weights @ np.log(likelihood) + _SHRINKAGE * vetoes.sum())
+
+    start = [0.0] * len(names) + [0.2] * len(CHECKS)
+    bounds = [(None, None)] * len(names) + [(0, _STRONGEST_VETO)] * len(CHECKS)
+    best = minimize(loss, start, bounds=bounds).x.round(3).tolist()
+    return Weights(
+        signals=dict(zip(names, best[: len(names)], strict=True)),
+        vetoes=dict(zip(CHECKS, best[len(names) :], strict=True)),
+        precisions={check: _precision(check, examples, found) for check in CHECKS},
+    )
+
+
+def _strength(examination: Examination, check: str) -> float:
+    return doubt.strength if (doubt := examination.doubts.get(check)) else 0
+
+
+def _precision(check: str, examples: Sequence[Example], found: Sequence[Examination]) -> float:
+    doubts = [
+        (doubt.strength, doubt.fault.error_type == example.kind)
+        for example, each in zip(examples, found, strict=True)
+        if example.kind in set(ErrorType) and (doubt := each.doubts.get(check))
+    ]
+    right = sum(strength for strength, is_right in doubts if is_right)
+    # One more right and one more wrong keep a rare check from 0 and from 1.
+    return round((right + 1) / (sum(strength for strength, _ in doubts) + 2), 3)
+
+
+if __name__ == "__main__":
+    main()

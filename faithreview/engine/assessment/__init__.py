@@ -1,0 +1,1 @@
+"""Judges a metric: against known labels, and against planted defects."""

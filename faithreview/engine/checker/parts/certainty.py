@@ -1,0 +1,80 @@
+"""A qualifier that is dropped, or a claim that is made stronger."""
+
+from collections.abc import Iterator
+
+from faithreview.engine.checker.findings import ErrorType, Fault
+from faithreview.engine.checker.inquiry import Inquiry, Match
+from faithreview.engine.checker.parts.base import Doubt, changed, quoted
+from faithreview.engine.text.spans import Span
+from faithreview.engine.text.words import any_of
+
+_DOUBTFUL = (
+    r"(?<!in\s)(?<!\d\s)(?-i:may)(?! \d)|might|could(?! not|n)|maybe|perhaps"
+    r"|possibl[ey]|probabl[ey]"
+    r"|(?:un)?likely|potential(?:ly)?|apparently|allegedly|alleged(?! that)|reportedly|supposedly"
+    r"|tentative(?:ly)?|provisional(?:ly)?|preliminary|unconfirmed|suspect(?:ed|s? that)"
+    r"|suggest(?:s|ing)?|(?:seem|appear)(?:s|ed)? to|(?:thought|believed|rumou?red) to"
+    r"|considering|exploring|(?:hop|aim)(?:es?|s|ing) to|on suspicion of"
+)
+_GUARDED = (
+    r"expect(?:s|ed)?|forecasts?|estimated?|(?:plan|intend)(?:s|ning)? to|propos(?:es?|ed|ing)"
+    r"|should|would|sometimes|occasionally|often|usually|typically|generally|mostly|partly"
+    r"|in some|if|whether|unless|subject to|pending|thinks?|believes?"
+)
+_HEDGES = {any_of(_DOUBTFUL): 1.0, any_of(_GUARDED): 0.4}
+_ANY_HEDGE = any_of(
+    rf"{_DOUBTFUL}|{_GUARDED}|can|possibilit\w+|chance|risks?|prospect|option|consider\w*|weigh\w*"
+    r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus\w+|claim\w*|hop\w+|plan\w*|aim\w*"
+    r"|seem\w*|appear\w*|suggest\w*|hint\w*|thought|believ\w+|fear\w*|doubt\w*"
+    r"|estimat\w+|predict\w*"
+    r"|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?"
+    r"|un(?:clear|certain|sure)"
+    r"|den(?:y|ies|ied)|disput\w+|indicat\w+|ruled? out|conceivabl[ey]|provided|depend\w*|free to|able to"
+)
+_EMPHATIC = (
+    r"always|never|invariably|definitely|certainly|undoubtedly|clearly|conclusively|guarantee[sd]?"
+    r"|confirm(?:s|ed)?|prove[sdn]?|established|automatic(?:ally)?|entire(?:ly)?|completely"
+    r"|everyone|everybody|unanimous(?:ly)?|permanent(?:ly)?|solely"
+)
+_BOOSTER = any_of(_EMPHATIC)
+_ASSERTION = any_of(rf"{_EMPHATIC}|will|must|(?:is|are) (?:set|going) to")
+_ANY_EMPHASIS = any_of(rf"{_EMPHATIC}|all|every|any|only|whole|no|not|found|show\w*")
+_SCOPE = 8
+
+
+def dropped_hedge(inquiry: Inquiry) -> Iterator[Doubt]:
+    for match in inquiry.matches:
+        # A hedge early in a sentence often governs the clauses after it.
+        so_far = inquiry.claim.cut(inquiry.claim.span.start, match.clause.span.end)
+        if _ANY_HEDGE.search(match.clause.text) or match.passage.text.endswith("?"):
+            continue
+        discount = 0.5 if _ANY_HEDGE.search(so_far.text) else 1
+        for pattern, strength in _HEDGES.items():
+            for hedge in match.passage.find(pattern):
+                if reach := _reach(hedge, match):
+                    yield Doubt(strength * reach * discount, _fault(hedge, match))
+
+
+def added_emphasis(inquiry: Inquiry) -> Iterator[Doubt]:
+    for match in inquiry.matches:
+        for booster in match.clause.find(_BOOSTER):
+            said = any(booster.text[:5].lower() in each.text.lower() for each in inquiry.nearby)
+            if not said and not _ANY_EMPHASIS.search(match.passage.text):
+                reason = f"The source does not go as far as {quoted(booster)}."
+                yield Doubt(1, Fault(ErrorType.CERTAINTY, reason, (booster,)))
+
+
+def _reach(hedge: Span, match: Match) -> float:
+    """How much of what `hedge` governs is repeated by the claim."""
+    clause = next((c for c in match.passage.clauses if c.span.overlaps(hedge)), match.passage)
+    scope = {word.stem for word in clause.after(hedge).words[:_SCOPE] if word.is_content}
+    repeated = len(scope & match.clause.stems)
+    is_counterpart = clause == match.counterpart and len(clause.stems & match.clause.stems) > 1
+    return min(1, (repeated + is_counterpart) / 2)
+
+
+def _fault(hedge: Span, match: Match) -> Fault:
+    if assertions := match.clause.find(_ASSERTION):
+        return changed(ErrorType.CERTAINTY, hedge, assertions[0])
+    reason = f"The source says {quoted(hedge)}; the summary states it as certain."
+    return Fault(ErrorType.CERTAINTY, reason, (match.clause.span,), (hedge,))

@@ -1,0 +1,133 @@
+"""Figures: their value and unit, their period, the group counted, and any "up to"."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from faithreview.engine.checker.arithmetic import Basis
+from faithreview.engine.checker.findings import ErrorType
+from faithreview.engine.checker.inquiry import Inquiry
+from faithreview.engine.checker.parts.base import Doubt, absent, changed
+from faithreview.engine.checker.passages import Passage, Wording
+from faithreview.engine.text.figures import Bound, Figure
+from faithreview.engine.text.spans import Span
+from faithreview.engine.text.units import COUNT, DATE, PERCENT
+from faithreview.engine.text.words import Word, any_of
+
+_LIMITS = {
+    Bound.BELOW: any_of(
+        "up to|at (?:most|best)|max(?:imum)?|ceiling|cap(?:s|ped)?|limit(?:s|ed)?|as \\w+ as|under"
+        "|below|within|than|or (?:less|fewer)|may|might|could"
+    ),
+    Bound.ABOVE: any_of(
+        "at least|minimum|over|above|than|or more|plus|exceed\\w*|top(?:s|ped)?|upwards"
+    ),
+}
+_LENGTHS = "hour|day|night|week|month|quarter|year|annum"
+_RATE = any_of(r"(?:per|each|every) \w+|\w+ly")
+_PERIOD = any_of(
+    rf"(?:an?|per|each|every|last|next|this|over|on)[- ](?:{_LENGTHS})|(?:per|each) \w+"
+    r"|hourly|daily|nightly|weekly|monthly|quarterly|yearly|annual(?:ly)?"
+)
+_SAME_PERIOD = {"dai": "day", "nig": "day", "ann": "yea"}
+# Dropping "more than" leaves a claim that is still true, near enough. Dropping "up to" does not.
+_CEILING = any_of("up to|at most|as \\w+ as|a maximum of|no more than")
+
+
+def unaccounted(inquiry: Inquiry) -> Iterator[Doubt]:
+    for account in inquiry.accounts:
+        if account.basis is not Basis.ABSENT:
+            continue
+        figure = account.figure
+        if rival := _rival(figure, inquiry):
+            kind = ErrorType.CIRCUMSTANCE if figure.unit is DATE else ErrorType.FIGURE
+            fault = changed(kind, rival.span, figure.span)
+        else:
+            fault = absent(ErrorType.EXTRA, _with_group(figure, inquiry.claim))
+        # Writers count small sets for themselves: "two councils", when the source names both.
+        is_tally = figure.amount.text[0].isalpha() and figure.number <= 3
+        is_elsewhere = inquiry.source.has_figure(figure) and not rival
+        yield Doubt(0.3 if is_tally or is_elsewhere else 1, fault)
+
+
+def changed_period(inquiry: Inquiry) -> Iterator[Doubt]:
+    for figure, _, passage in _stated(inquiry):
+        clause = next(
+            (c for c in inquiry.claim.clauses if c.span.overlaps(figure.span)), inquiry.claim
+        )
+        ours, theirs = _periods(clause), _periods(passage)
+        lost = [span for name, span in theirs.items() if name not in _periods(inquiry.claim)]
+        for written in (span for name, span in ours.items() if name not in theirs):
+            if lost:
+                yield Doubt(1, changed(ErrorType.FIGURE, lost[0], written))
+            elif _RATE.match(written.text):
+                yield Doubt(0.4, absent(ErrorType.FIGURE, written))
+
+
+def changed_group(inquiry: Inquiry) -> Iterator[Doubt]:
+    for figure, given, passage in _stated(inquiry):
+        ours, theirs = _group(figure, inquiry.claim), _group(given, passage)
+        if figure.unit not in {COUNT, PERCENT} or not ours or not theirs:
+            continue
+        new = [word for word in ours if word.stem not in passage.stems]
+        lost = [word for word in theirs if word.stem not in inquiry.claim.stems]
+        if new and lost:
+            spans = (
+                passage.cut(given.span.start, lost[-1].end),
+                inquiry.claim.cut(figure.span.start, new[-1].end),
+            )
+            yield Doubt(len(new) / len(ours), changed(ErrorType.FIGURE, *spans))
+
+
+def dropped_limit(inquiry: Inquiry) -> Iterator[Doubt]:
+    for figure, given, _ in _stated(inquiry):
+        sides = {each.bound for p in inquiry.nearby for each in p.figures if each.equals(figure)}
+        if given.bound not in _LIMITS or figure.bound in sides:
+            continue
+        clause = next((c for c in inquiry.claim.clauses if c.span.overlaps(figure.span)), None)
+        is_kept = _LIMITS[given.bound].search((clause or inquiry.claim).text)
+        if figure.bound in _LIMITS or (_CEILING.match(given.span.text) and not is_kept):
+            yield Doubt(1, changed(ErrorType.CERTAINTY, given.span, figure.span))
+
+
+def _stated(inquiry: Inquiry) -> Iterator[tuple[Figure, Figure, Passage]]:
+    """Yield each figure that the source states, with the source's own and its passage."""
+    for account in inquiry.accounts:
+        if account.basis is Basis.STATED:
+            [given] = account.terms
+            yield account.figure, given, next(p for p in inquiry.nearby if given in p.figures)
+
+
+def _periods(wording: Wording) -> dict[str, Span]:
+    """Find each mention of a period, by its length: "a day" and "daily" are the same."""
+    return {
+        _SAME_PERIOD.get(name := Wording(span).words[-1].lower[:3], name): span
+        for span in wording.find(_PERIOD)
+    }
+
+
+def _rival(figure: Figure, inquiry: Inquiry) -> Figure | None:
+    """Find the figure that the source has in this one's place."""
+    used = {term for account in inquiry.accounts for term in account.terms}
+    rivals = [
+        given
+        for match in inquiry.matches
+        if match.clause.span.overlaps(figure.span)
+        for passage in (match.passage, *inquiry.evidence.quoted)
+        for given in passage.figures
+        if given not in used
+        and (given.unit.dimension == figure.unit.dimension or given.number == figure.number)
+    ]
+    return min(rivals, key=lambda given: given.number != figure.number, default=None)
+
+
+def _group(figure: Figure, wording: Wording) -> list[Word]:
+    """Return the words that say what is counted: "private renters" in "27% of private renters"."""
+    phrase = wording.after(figure.span).words[:6]
+    opening = len(list(takewhile(lambda word: word.lower in {"of", "the", "all"}, phrase)))
+    run = list(takewhile(lambda word: word.is_content and word.text.isalpha(), phrase[opening:]))
+    return [w for w in run[:2] if not {*",.;:()"} & {*wording.cut(figure.span.end, w.start).text}]
+
+
+def _with_group(figure: Figure, wording: Wording) -> Span:
+    group = _group(figure, wording)
+    return wording.cut(figure.span.start, group[-1].end) if group else figure.span

@@ -1,0 +1,102 @@
+"""A cause or a purpose, where the source has only an order of events."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from faithreview.engine.checker.findings import ErrorType, Fault
+from faithreview.engine.checker.inquiry import Inquiry
+from faithreview.engine.checker.parts.base import Doubt, quoted
+from faithreview.engine.checker.passages import Passage
+from faithreview.engine.text.figures import MONTHS, WEEKDAYS
+from faithreview.engine.text.spans import Span
+from faithreview.engine.text.words import any_of
+
+_CONNECTIVES = (
+    r"because(?: of)?|(?:due|owing|thanks) to|as an? (?:result|consequence)(?: of)?|on account of"
+    r"|in (?:response|reaction|retaliation|protest|return) (?:to|for|at|against)"
+    r"|for (?:lack|want) of"
+    r"|in order to|so (?:as to|that)|(?<=,\s)so|and so|therefore|thus|hence|consequently|thereby"
+    r"|(?:is|was) why|the reason|on the back of|in light of|(?:is|are|was|were) behind"
+    r"|caus(?:e[sd]?|ing)|(?:lead(?:s|ing)?|led) to|result(?:s|ed|ing)? (?:in|from)"
+    r"|prompt(?:s|ed|ing)|trigger(?:s|ed|ing)|spark(?:s|ed|ing)|spurr(?:ed|ing)|provok(?:e[sd]|ing)"
+    r"|stem(?:s|med|ming) from|(?:ar[io]se|arising) from|(?:bring\w*|brought) (?:about|on)"
+    r"|(?:attribut\w+|contribut\w+|down) to|driven by|(?<!be\s)(?<!being\s)forc(?:ed|ing)"
+)
+# Verbs that state a cause only when their subject is an event.
+_CAUSATIVES = (
+    r"dr[io]v(?:es?|ing)|push(?:es|ed|ing)|boost(?:s|ed|ing)|lift(?:s|ed|ing)|fuel(?:s|l?ed|l?ing)"
+    r"|hurt(?:s|ing)?|harm(?:s|ed|ing)|enabl(?:e[sd]|ing)|led(?! by)"
+    r"|generat(?:e[sd]|ing)|induc(?:e[sd]|ing)|motivat(?:e[sd]|ing)"
+    r"|(?:react|respond)(?:s|ed|ing)|explain(?:s|ing)|set off|meant"
+)
+_LINKS = {any_of(_CONNECTIVES): 1.0, any_of(_CAUSATIVES): 0.7}
+_ANY_LINK = any_of(
+    rf"{_CONNECTIVES}|reasons?|why|blam\w+|cit(?:ed|ing)|means?|(?<=,\s)(?:as|since)"
+)
+_SEQUENCE = any_of("and|after|before|following|then|when|while|until|later|earlier|since|ahead of")
+_MOMENT = any_of(
+    rf"{MONTHS.replace('may', '(?-i:May)')}|{WEEKDAYS}|(?:19|20)\d\d"
+    r"|\d+(?:st|nd|rd|th)|then|later|afterwards"
+)
+_SIDE = 10
+_OWN_SHARE = 0.2
+
+
+def invented_link(inquiry: Inquiry) -> Iterator[Doubt]:
+    for pattern, strength in _LINKS.items():
+        for link in inquiry.claim.find(pattern):
+            first, second = _sides(link, inquiry)
+            if any(_states_link(each, link) for each in (first, second)):
+                continue
+            reason = f"The summary says {quoted(link)}; the source gives no such cause or purpose."
+            # Within one sentence, a cause is often implied without any word for it.
+            is_implied = first == second
+            yield Doubt(
+                strength * (0.25 if is_implied else 1), Fault(ErrorType.LINK, reason, (link,))
+            )
+
+
+def fused_events(inquiry: Inquiry) -> Iterator[Doubt]:
+    """Doubt one statement made of two events that the source tells apart, each with its own time.
+
+    Any verb can then carry a cause, as in "Monday's budget sank the pound on Tuesday".
+    """
+    claim = inquiry.claim
+    dated = [passage for passage in inquiry.nearby if _MOMENT.search(passage.text)]
+    for first, second in combinations(dated, 2):
+        times = [{moment.text for moment in each.find(_MOMENT)} for each in (first, second)]
+        if abs(first.position - second.position) > 1 or times[0] == times[1]:
+            continue
+        if any(_ANY_LINK.search(each.text) for each in (first, second)):
+            continue
+        for clause in claim.clauses:
+            own = (first.stems - second.stems, second.stems - first.stems)
+            least = min(len(clause.stems & stems) for stems in own)
+            if least >= 2 and not _SEQUENCE.search(clause.text):
+                reason = (
+                    "The source tells of these events separately, and gives no link between them."
+                )
+                yield Doubt(1, Fault(ErrorType.LINK, reason, (clause.span,)))
+
+
+def _sides(link: Span, inquiry: Inquiry) -> list[Passage]:
+    """Find where the source tells of the two things that `link` joins."""
+    before = inquiry.claim.before(link).words[-_SIDE:]
+    after = inquiry.claim.after(link).words[:_SIDE]
+    sides = [frozenset(word.stem for word in words if word.is_content) for words in (before, after)]
+    if not sides[0]:
+        # "Because A, B": both sides follow the link.
+        cause, _, effect = inquiry.claim.after(link).text.partition(", ")
+        split = link.end + len(cause)
+        comma = Span(",", split, split + 1) if effect else link
+        sides = [inquiry.claim.before(comma).stems, inquiry.claim.after(comma).stems]
+    first = inquiry.closest(sides[0] | sides[1])
+    # A side that this passage tells little of may have a passage of its own.
+    weaker = min(sides, key=lambda stems: inquiry.share(stems, first.stems))
+    second = inquiry.closest(weaker - first.stems)
+    is_apart = inquiry.share(weaker, second.stems - first.stems) >= _OWN_SHARE
+    return [first, second if is_apart else first]
+
+
+def _states_link(passage: Passage, link: Span) -> bool:
+    return bool(_ANY_LINK.search(passage.text)) or link.text.lower()[:5] in passage.text.lower()

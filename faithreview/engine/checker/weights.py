@@ -1,0 +1,54 @@
+"""Makes one probability of all that was found. `benchmarks/fit.py` makes the weights."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from faithreview.engine.checker.inquiry import Inquiry
+from faithreview.engine.checker.parts.base import Doubt
+from faithreview.engine.checker.settings import CheckerSettings
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    inquiry: Inquiry
+    log_odds: float
+    #: By the id of the part check that raised it.
+    doubts: Mapping[str, Doubt]
+
+    @property
+    def signals(self) -> dict[str, float]:
+        return {"bias": 1, "entailment": self.log_odds, "novelty": self.inquiry.novelty}
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    #: A logistic regression on an examination's signals.
+    signals: Mapping[str, float]
+    #: For each part check, the chance that a doubt of full strength is a fault the model missed.
+    vetoes: Mapping[str, float]
+    #: For each part check, how often its doubt about a faulty claim names the right kind of fault.
+    precisions: Mapping[str, float]
+
+    @classmethod
+    def shipped(cls, settings: CheckerSettings) -> Self:
+        profile = json.loads(WEIGHTS_FILE.read_bytes())["fast" if settings.fast else "default"]
+        weights = cls(**profile)
+        # Another model's own probability is taken as it stands.
+        return weights if settings.calibrated else replace(weights, signals={"entailment": 1})
+
+    def entailed(self, examination: Examination) -> float:
+        signals = examination.signals
+        total = sum(weight * signals[name] for name, weight in self.signals.items())
+        return (1 + math.tanh(total / 2)) / 2
+
+    def backed(self, examination: Examination) -> float:
+        """The chance that the claim is entailed and that every doubt is a false alarm."""
+        return self.entailed(examination) * math.prod(
+            1 - self.vetoes[check] * doubt.strength for check, doubt in examination.doubts.items()
+        )

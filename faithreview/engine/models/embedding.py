@@ -1,0 +1,52 @@
+"""Sentence vectors, for finding text by its meaning."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sentence_transformers import SentenceTransformer
+
+from faithreview.engine.models.batches import OnProgress, by_length
+from faithreview.engine.models.hub import Checkpoint
+from faithreview.engine.models.runtime import Runtime, loading
+
+_CHARACTERS_PER_TOKEN = 4
+
+
+class Embedder:
+    def __init__(self, checkpoint: Checkpoint, runtime: Runtime) -> None:
+        # Coarser vectors would rank near ties by what else happens to be in the batch.
+        runtime = replace(runtime, dtype=torch.float32)
+        with loading(checkpoint):
+            self._model = SentenceTransformer(str(checkpoint.folder), device=str(runtime.device))
+            runtime.adopt(self._model)
+        network: Any = self._model.transformers_model
+        self._table = network.get_input_embeddings().weight.numpy(force=True)
+        self._batch_characters = 2 * runtime.batch_tokens * _CHARACTERS_PER_TOKEN
+
+    def embed(self, texts: Sequence[str], on_progress: OnProgress) -> NDArray[np.float32]:
+        """Return one row of unit length for each text."""
+        vectors = np.empty((len(texts), self._model.get_embedding_dimension() or 0), np.float32)
+        for batch in by_length([len(text) for text in texts], self._batch_characters):
+            on_progress()
+            vectors[batch] = self._model.encode(
+                [texts[at] for at in batch],
+                batch_size=len(batch),
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+        return vectors
+
+    def embed_words(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """Return rough vectors for words, from the model's input table, without running it."""
+        vectors = np.zeros((len(words), self._table.shape[1]), np.float32)
+        for row, word in enumerate(words):
+            pieces = self._model.tokenizer.convert_tokens_to_ids(
+                self._model.tokenizer.tokenize(word)
+            )
+            vectors[row] = self._table[pieces].sum(axis=0)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return vectors

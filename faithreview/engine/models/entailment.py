@@ -1,0 +1,141 @@
+"""Asks a model whether premises back claims."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Any
+
+import torch
+from cachetools import LRUCache
+from torch import Tensor
+from transformers import (
+    AutoConfig,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+)
+
+from faithreview.engine.models.batches import OnProgress, by_length
+from faithreview.engine.models.deberta import LeanDeberta, is_deberta_v3
+from faithreview.engine.models.forms import Form, form_of
+from faithreview.engine.models.hub import Checkpoint
+from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.text.clauses import split_to_fit
+from faithreview.engine.text.spans import Span
+
+#: A premise and a claim.
+Pair = tuple[str, str]
+
+# Kernels are compiled and kept for each shape, so lengths are rounded up to keep them few.
+_LENGTH_STEP = 8
+_LARGE = 300_000_000
+_PAIRS_AT_ONCE = 2048
+_PAIRS_CACHED = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    #: Of entailment, against everything else. Unlike a probability, it does not saturate.
+    log_odds: float
+    #: Zero from a model that does not tell contradiction from silence.
+    contradiction: float
+
+    @property
+    def entailment(self) -> float:
+        return (1 + math.tanh(self.log_odds / 2)) / 2
+
+
+class EntailmentModel:
+    def __init__(self, checkpoint: Checkpoint, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._cache: LRUCache[bytes, Reading] = LRUCache(_PAIRS_CACHED)
+        with loading(checkpoint), torch.no_grad():
+            config = AutoConfig.from_pretrained(checkpoint.folder)
+            self._form = form_of(checkpoint, config)
+            self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
+            self._logits = _network(checkpoint, config, self._form, runtime)
+        positions = getattr(config, "max_position_embeddings", 512)
+        longest = self._form.longest or min(self._tokenizer.model_max_length, positions - 2)
+        self._longest = longest - longest % _LENGTH_STEP
+
+    def read(self, pairs: Sequence[Pair], on_progress: OnProgress) -> list[Reading]:
+        """Judge each pair. One that is too long for the model is read in pieces, never cut."""
+        known = {pair: self._cache.get(_digest(pair)) for pair in pairs}
+        readings = {pair: reading for pair, reading in known.items() if reading}
+        new = [pair for pair in known if pair not in readings]
+        for start in range(0, len(new), _PAIRS_AT_ONCE):
+            readings |= self._read(new[start : start + _PAIRS_AT_ONCE], on_progress)
+        self._cache.update({_digest(pair): readings[pair] for pair in new})
+        return [readings[pair] for pair in pairs]
+
+    def _read(self, pairs: list[Pair], on_progress: OnProgress) -> dict[Pair, Reading]:
+        texts = zip(*(self._form.ask(*pair) for pair in pairs), strict=True)
+        encoded = self._tokenizer(*map(list, texts))
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        fitting = [at for at, length in enumerate(lengths) if length <= self._longest]
+        readings: dict[Pair, Reading] = {}
+        for batch in by_length([lengths[at] for at in fitting], self._runtime.batch_tokens):
+            on_progress()
+            chosen = [fitting[at] for at in batch]
+            inputs = {name: [values[at] for at in chosen] for name, values in encoded.items()}
+            readings |= dict(zip((pairs[at] for at in chosen), self._run(inputs), strict=True))
+        return readings | {
+            pair: self._read_in_halves(pair, on_progress) for pair in pairs if pair not in readings
+        }
+
+    def _read_in_halves(self, pair: Pair, on_progress: OnProgress) -> Reading:
+        """Any part of a premise may back a claim, but every part of a claim must be backed."""
+        premise, claim = pair
+        if len(premise) >= len(claim):
+            parts = self.read([(part, claim) for part in _halves(premise)], on_progress)
+            return max(parts, key=lambda reading: reading.log_odds)
+        parts = self.read([(premise, part) for part in _halves(claim)], on_progress)
+        return min(parts, key=lambda reading: reading.log_odds)
+
+    @torch.inference_mode()
+    def _run(self, inputs: dict[str, list[list[int]]]) -> list[Reading]:
+        padded = self._tokenizer.pad(inputs, pad_to_multiple_of=_LENGTH_STEP, return_tensors="pt")
+        logits = self._logits(**padded.to(self._runtime.device)).float().cpu()
+        return [_reading(row, self._form) for row in logits]
+
+
+def _reading(logits: Tensor, form: Form) -> Reading:
+    others = torch.cat([logits[: form.backed], logits[form.backed + 1 :]])
+    against = 0 if form.contradicted is None else logits.softmax(0)[form.contradicted]
+    return Reading(float(logits[form.backed] - others.logsumexp(0)), float(against))
+
+
+def _digest(pair: Pair) -> bytes:
+    return blake2b("\0".join(pair).encode(), digest_size=16).digest()
+
+
+def _halves(text: str) -> list[str]:
+    return [span.text for span in split_to_fit(Span(text, 0, len(text)), len(text) * 2 // 3 + 1)]
+
+
+def _network(
+    checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime
+) -> Callable[..., Tensor]:
+    if form.answers:
+        return _first_answer_token(checkpoint, form, runtime)
+    model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
+    if is_deberta_v3(config):
+        is_large = model.num_parameters() > _LARGE
+        return LeanDeberta(model, replace(runtime, spares_memory=is_large)).eval()
+    runtime.adopt(model)
+    return lambda **inputs: model(**inputs).logits
+
+
+def _first_answer_token(
+    checkpoint: Checkpoint, form: Form, runtime: Runtime
+) -> Callable[..., Tensor]:
+    model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint.folder)
+    runtime.adopt(model)
+
+    def logits(input_ids: Tensor, attention_mask: Tensor, **_: Tensor) -> Tensor:
+        start = torch.full_like(input_ids[:, :1], model.config.decoder_start_token_id)
+        output: Tensor = model(input_ids, attention_mask, decoder_input_ids=start).logits
+        return output[:, 0, list(form.answers)]
+
+    return logits

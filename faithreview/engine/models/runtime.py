@@ -1,0 +1,123 @@
+"""Chooses the device and the arithmetic that this machine runs fastest, at run time."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from torch.nn import functional
+
+from faithreview.engine.errors import InputError, ModelUnavailableError
+from faithreview.engine.models.hub import Checkpoint
+
+_PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+
+
+@dataclass(frozen=True, slots=True)
+class Runtime:
+    device: torch.device
+    dtype: torch.dtype
+    #: Keep 16-bit weights as they came, and widen each only while it is used.
+    spares_memory: bool = False
+
+    @classmethod
+    def best(cls) -> Self:
+        """Read FAITHREVIEW_THREADS and FAITHREVIEW_PRECISION, and choose what they leave open."""
+        if threads := os.environ.get("FAITHREVIEW_THREADS"):
+            if not threads.isdecimal() or not int(threads):
+                raise InputError(f'FAITHREVIEW_THREADS must be 1 or more, not "{threads}".')
+            torch.set_num_threads(int(threads))
+        device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        fastest = "bfloat16" if device.type == "cpu" and _cpu_has_bfloat16() else "float32"
+        precision = os.environ.get("FAITHREVIEW_PRECISION") or fastest
+        if precision not in _PRECISIONS:
+            raise InputError(f"FAITHREVIEW_PRECISION must be {' or '.join(_PRECISIONS)}.")
+        return cls(device, _PRECISIONS[precision])
+
+    @property
+    def batch_tokens(self) -> int:
+        """A CPU is fastest while a batch stays in its cache; a GPU wants all it can get."""
+        return 640 if self.device.type == "cpu" else 16_384
+
+    def place(self, tensor: Tensor) -> Tensor:
+        # A copy, so that nothing keeps the whole mapped file of weights in memory.
+        return tensor.detach().to(self.device, self.dtype, copy=True)
+
+    def linear(self, weight: Tensor, bias: Tensor | None) -> nn.Module:
+        if self.spares_memory and weight.itemsize < self.dtype.itemsize:
+            weight = weight.detach().to(self.device, copy=True)
+        elif self._has_onednn:
+            # Laid out for the kernel once, instead of at every call.
+            weight = torch.ops.mkldnn._reorder_linear_weight(self.place(weight), self.batch_tokens)
+        else:
+            weight = self.place(weight)
+        kind = _OneDnnLinear if self._has_onednn else _Linear
+        return kind(weight, None if bias is None else self.place(bias))
+
+    def adopt(self, model: nn.Module) -> None:
+        """Move `model` here, and give it the faster linear layers."""
+        model.to(self.device, self.dtype).eval()
+        for module in list(model.modules()):
+            for name, child in module.named_children():
+                if type(child) is nn.Linear:
+                    setattr(module, name, self.linear(child.weight, child.bias))
+
+    @property
+    def _has_onednn(self) -> bool:
+        is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        is_native = self.dtype is torch.float32 or _cpu_has_bfloat16()
+        has_onednn = hasattr(torch.ops.mkldnn, "_linear_pointwise")
+        return self.device.type == "cpu" and is_x86 and is_native and has_onednn
+
+
+class _Linear(nn.Module):
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.weight, self.bias = weight, bias
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.linear(x, self.weight.to(x.dtype), self.bias)
+
+
+class _OneDnnLinear(_Linear):
+    """torch's default for float32 is MKL, which runs at a third of this speed on AMD processors."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight = self.weight if self.weight.is_mkldnn else self.weight.to(x.dtype)
+        result: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, self.bias, "none", [], "")
+        return result
+
+
+def _cpu_has_bfloat16() -> bool:
+    """Without instructions of its own, bfloat16 is emulated and several times slower."""
+    is_avx512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return is_avx512 and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+@contextmanager
+def loading(checkpoint: Checkpoint) -> Iterator[None]:
+    """Keep the libraries quiet while they load a model, and explain it when they cannot."""
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    for library in ("transformers", "sentence_transformers"):
+        logging.getLogger(library).setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except ModelUnavailableError:
+        raise
+    except (OSError, ValueError, KeyError, RuntimeError, ImportError, SafetensorError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        remedy = (
+            f"If its files are damaged, delete {checkpoint.folder.parents[1]} to download it again."
+            if checkpoint.revision
+            else "The folder must hold a Transformers model: config, tokenizer and weights."
+        )
+        message = f'Could not load the model "{checkpoint.name}": {cause}. {remedy}'
+        raise ModelUnavailableError(message) from error

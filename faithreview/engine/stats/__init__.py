@@ -1,0 +1,1 @@
+"""Statistics on labels and scores."""

@@ -1,0 +1,55 @@
+"""Intervals for figures whose rows come in groups, such as the sentences about one source."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure with its 95% interval. Either is None when the data cannot give it."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, value: float | None, resampled: Iterable[float | None]) -> Self:
+        defined = [each for each in resampled if each is not None]
+        if value is None or not defined:
+            return cls(value)
+        low, high = np.quantile(defined, [0.025, 0.975])
+        return cls(value, float(low), float(high))
+
+    def __format__(self, spec: str) -> str:
+        if self.value is None:
+            return "undefined"
+        if self.low is None or self.high is None:
+            return format(self.value, spec)
+        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
+
+
+def estimate(statistic: Callable[[Rows], float | None], groups: Sequence[Hashable]) -> Estimate:
+    """Compute `statistic` on all rows, with an interval from resampling whole groups."""
+    return Estimate.of(statistic(np.arange(len(groups))), map(statistic, resamples(groups)))
+
+
+def resamples(groups: Sequence[Hashable]) -> Iterator[Rows]:
+    """Yield the rows of groups drawn with replacement, the same ones on every run."""
+    members: dict[Hashable, list[int]] = defaultdict(list)
+    for row, group in enumerate(groups):
+        members[group].append(row)
+    rows = [np.array(each) for each in members.values()]
+    # One group would give an interval of no width, which claims a certainty that is not there.
+    if len(rows) > 1:
+        generator = np.random.default_rng(len(groups))
+        for _ in range(_RESAMPLES):
+            yield np.concatenate([rows[at] for at in generator.integers(len(rows), size=len(rows))])

@@ -1,0 +1,84 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from faithreview.engine.checker.arithmetic import Basis, in_source_terms
+from faithreview.engine.text.figures import figures_in
+from faithreview.engine.text.spans import Span
+
+
+def figure(text):
+    [found] = figures_in(Span(text, 0, len(text)))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("£265k", "265,000 pounds"),
+        ("$1.48 billion", "US$1,480m"),
+        ("forty-milligram", "40 mg"),
+        ("two and a half kilometres", "2,500 metres"),
+        ("one in five", "20%"),
+        ("two-fifths", "forty per cent"),
+        ("half an hour", "30 minutes"),
+        ("a dozen", "12"),
+        ("two hundred and five", "205"),
+        ("25 basis points", "a quarter of a percentage point"),
+        ("14:00", "2 p.m."),
+    ],
+)
+def test_two_spellings_of_one_amount_are_equal(one, other):
+    assert figure(one).equals(figure(other))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("£5", "$5"), ("40 mg", "40 micrograms"), ("25°C", "25°F"), ("5%", "5 percentage points")],
+)
+def test_the_same_number_in_another_unit_differs(one, other):
+    assert not figure(one).equals(figure(other))
+
+
+@pytest.mark.parametrize("text", ["one of them", "the first half", "a third time", "B12", "often"])
+def test_words_that_only_look_like_figures_are_not(text):
+    assert figures_in(Span(text, 0, len(text))) == []
+
+
+@settings(derandomize=True)
+@given(st.integers(0, 10**12))
+def test_a_number_with_separators_keeps_its_value(number):
+    assert figure(f"€{number:,}").value == number
+
+
+SOURCE = (
+    "The hall cost £785,000 and seats 451 people. It sold 620 tickets on Friday and 480 on Sunday."
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "basis"),
+    [
+        ("The hall cost £785k.", Basis.STATED),
+        ("The hall cost nearly £800,000.", Basis.ROUNDED),
+        ("The hall cost more than £700,000.", Basis.ROUNDED),
+        ("The hall seats about 450 people.", Basis.ROUNDED),
+        ("The hall sold hundreds of tickets.", Basis.ROUNDED),
+        ("It sold 1,100 tickets.", Basis.TOTAL),
+        ("The hall cost more than £800,000.", Basis.ABSENT),
+        ("The hall cost nearly £700,000.", Basis.ABSENT),
+        ("The hall seats 449 people.", Basis.ABSENT),
+        ("It sold 1,200 tickets.", Basis.ABSENT),
+    ],
+)
+def test_a_figure_is_traced_to_the_source(inquire, claim, basis):
+    assert [account.basis for account in inquire(SOURCE, claim).accounts] == [basis]
+
+
+def test_the_model_reads_a_total_as_its_terms(inquire):
+    inquiry = inquire(SOURCE, "It sold 1,100 tickets and cost about £800,000.")
+
+    reworded = in_source_terms(inquiry.claim, inquiry.accounts)
+
+    assert reworded == "It sold 620 and 480 tickets and cost £785,000."
+    assert inquiry.accounts[0].working == '"1,100" is 620 + 480.'

@@ -1,0 +1,163 @@
+"""One contract for every part check. A new check needs only a line in EXAMPLES."""
+
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
+from faithreview.engine.checker.parts import PART_CHECKS
+from faithreview.engine.checker.weights import WEIGHTS_FILE
+
+
+class Example(NamedTuple):
+    source: str
+    faulty: str
+    error_type: str
+    words_at_fault: str
+    sound: str
+
+
+EXAMPLES = {
+    "figure": Example(
+        "The dam is 40 metres high.", "The dam is 40 feet high.", "figure", "40 feet",
+        "The dam is forty metres high.",
+    ),
+    "period": Example(
+        "The bus makes 9 trips a day.", "The bus makes 9 trips a week.", "figure", "a week",
+        "The bus makes 9 trips daily.",
+    ),
+    "group": Example(
+        "The poll found that 30% of nurses agree.", "The poll found that 30% of voters agree.",
+        "figure", "30% of voters", "Some 30% of nurses agree.",
+    ),
+    "limit": Example(
+        "Drivers face fines of up to £90.", "Drivers face fines of £90.", "certainty", "£90",
+        "Fines for drivers are capped at £90.",
+    ),
+    "pairing": Example(
+        "Oslo got 12 buses and Bergen got 7.", "Oslo got 7 buses and Bergen got 12.", "pairing",
+        "7", "Bergen got 7 buses and Oslo got 12.",
+    ),
+    "hedge": Example(
+        "The mill might reopen next spring.", "The mill will reopen next spring.", "certainty",
+        "will", "The mill could reopen next spring.",
+    ),
+    "emphasis": Example(
+        "The valve leaks in cold weather.", "The valve always leaks in cold weather.", "certainty",
+        "always", "In cold weather the valve leaks.",
+    ),
+    "link": Example(
+        "The chef left the hotel. Bookings fell sharply.",
+        "Bookings fell sharply because the chef left the hotel.", "link", "because",
+        "The chef left the hotel, and bookings fell sharply.",
+    ),
+    "fusion": Example(
+        "A storm hit the coast in March. The pier closed in April.",
+        "A March storm closed the pier in April.", "link",
+        "A March storm closed the pier in April.",
+        "The pier closed in April, after a March storm.",
+    ),
+    "stance": Example(
+        "The union alleged that the firm hid the audit.", "The firm hid the audit.", "attribution",
+        "The firm hid the audit.", "The union says the firm hid the audit.",
+    ),
+    "saying": Example(
+        '"The new menu is far too salty," said Ida Roos.', "The new menu is too salty.",
+        "attribution", "The new menu is too salty.", "The new menu is too salty, Roos said.",
+    ),
+    "speaker": Example(
+        "The mayor opened the bridge. An engineer said that the cables are rusting.",
+        "The mayor said that the cables are rusting.", "attribution", "The mayor",
+        "An engineer warned that the cables are rusting.",
+    ),
+    "name": Example(
+        "The prize went to Ida Roos.", "The prize went to Lena Marsh.", "entity", "Lena Marsh",
+        "The prize was given to Roos.",
+    ),
+    "day": Example(
+        "The vote is on Monday.", "The vote is on Friday.", "circumstance", "Friday",
+        "On Monday there is a vote.",
+    ),
+    "pronoun": Example(
+        "Ida met Tom. She signed the lease.", "He signed the lease.", "pronoun", "He",
+        "She signed the lease.",
+    ),
+    "negation": Example(
+        "The board approved the plan.", "The board did not approve the plan.", "action",
+        "not approve", "The plan was approved by the board.",
+    ),
+    "extra": Example(
+        "The bakery opened a shop.", "The bakery, a family business, opened a shop.", "extra",
+        "family business", "A shop was opened by the bakery.",
+    ),
+    "replacement": Example(
+        "The city closed the library for repairs. The pool is open.",
+        "The city closed the pool for repairs.", "entity", "pool",
+        "The library was closed for repairs.",
+    ),
+}  # fmt: skip
+
+each_check = pytest.mark.parametrize("check", PART_CHECKS, ids=lambda check: check.id)
+
+
+def test_every_check_has_its_own_id_an_example_and_fitted_weights():
+    ids = sorted(check.id for check in PART_CHECKS)
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+
+    assert sorted(EXAMPLES) == ids
+    for profile in (weights["default"], weights["fast"]):
+        assert sorted(profile["vetoes"]) == sorted(profile["precisions"]) == ids
+
+
+@each_check
+def test_a_check_names_its_fault(check, inquire):
+    example = EXAMPLES[check.id]
+
+    fault = check.examine(inquire(example.source, example.faulty)).fault
+
+    assert (fault.error_type, fault.spans[0].text) == (example.error_type, example.words_at_fault)
+
+
+@each_check
+def test_a_check_lets_other_words_and_a_copy_pass(check, inquire):
+    example = EXAMPLES[check.id]
+
+    assert check.examine(inquire(example.source, example.sound)) is None
+    assert check.examine(inquire(example.faulty, example.faulty)) is None
+
+
+def assert_doubts_are_well_formed(inquiry, source):
+    for doubt in filter(None, (check.examine(inquiry) for check in PART_CHECKS)):
+        fault = doubt.fault
+        assert 0 < doubt.strength <= 1
+        assert fault.reason.endswith(".")
+        assert "\n" not in fault.reason
+        assert fault.spans
+        for text, spans in ((inquiry.claim.text, fault.spans), (source, fault.source_spans)):
+            assert all(text[span.start : span.end] == span.text != "" for span in spans)
+
+
+def test_doubts_about_planted_sentences_slice_their_texts(inquire):
+    for planted in read_planted(SHIPPED_CASES):
+        if planted.sentence:
+            source = planted.case.source
+            assert_doubts_are_well_formed(inquire(source, planted.sentence.text), source.text)
+
+
+WORDS = sorted(
+    {word for each in EXAMPLES.values() for word in f"{each.source} {each.faulty}".split()}
+)
+JUMBLE = st.lists(
+    st.sampled_from([*WORDS, ",", '"', "0", "half", "according to", "\n", "İ", "ſix", "Ana:"]),
+    min_size=1,
+    max_size=25,
+).map(lambda words: " ".join(words).strip() or "x")
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(JUMBLE, JUMBLE)
+def test_no_jumble_of_words_breaks_a_check(inquire, source, claim):
+    assert_doubts_are_well_formed(inquire(source, claim), source)
