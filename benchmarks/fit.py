@@ -10,16 +10,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks.training import Example, training_sets
-from faithreview.engine.checker.examiner import Examiner
+from benchmarks.training import CHECKS, Example, examine, strengths, training_sets
 from faithreview.engine.checker.findings import ErrorType
-from faithreview.engine.checker.local import pieces_of
-from faithreview.engine.checker.parts import PART_CHECKS
+from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.settings import CheckerSettings
 from faithreview.engine.checker.weights import WEIGHTS_FILE, Examination, Weights
-from faithreview.engine.models.batches import unwatched
 
-CHECKS = [check.id for check in PART_CHECKS]
 CREDIT = (
     "Fitted on RAGTruth (Niu et al., 2024), SummEdits (Laban et al., 2023) and FRANK (Pagnoni et "
     "al., 2021), as labelled by their annotators, and on our model-labelled planted cases."
@@ -27,7 +23,8 @@ CREDIT = (
 # Only the planted cases are labelled as strictly as a verdict is defined, so they count for half.
 _SHARES = {"planted": 3}
 _STRONGEST_VETO = 0.95
-_SHRINKAGE = 2e-4
+# What a check is taken to be worth until the examples show otherwise.
+_PRIOR_VETO, _SHRINKAGE = 0.5, 3e-3
 
 
 @click.command()
@@ -36,17 +33,12 @@ def main(data: Path) -> None:
     """Fit on the sets in DATA that allow it, and on the planted cases for tuning."""
     sets = training_sets(data)
     examples = [example for each in sets.values() for example in each]
-    profiles = {
-        name: asdict(fit(examples, examine(examples, CheckerSettings(fast=fast)), importance(sets)))
-        for name, fast in (("default", False), ("fast", True))
-    }
+    profiles = {}
+    for name, fast in (("default", False), ("fast", True)):
+        found = examine(examples, CheckerSettings(fast=fast), Pointer.shipped().probe)
+        profiles[name] = asdict(fit(examples, found, importance(sets)))
     WEIGHTS_FILE.write_text(json.dumps({"credit": CREDIT, **profiles}, indent=2) + "\n")
     print(f"Fitted on {len(examples):,} sentences. Now change CHECKER_VERSION.")
-
-
-def examine(examples: Sequence[Example], settings: CheckerSettings) -> list[Examination]:
-    claims = [(example.source, pieces_of(example.sentence)[0]) for example in examples]
-    return list(Examiner(settings).examine(claims, unwatched))
 
 
 def importance(sets: dict[str, list[Example]]) -> np.ndarray:
@@ -63,16 +55,18 @@ def fit(examples: Sequence[Example], found: Sequence[Examination], weights: np.n
     """Find the likeliest weights for the formula in `Weights.backed`."""
     names = list(found[0].signals)
     signals = np.array([list(each.signals.values()) for each in found])
-    strengths = np.array([[_strength(each, check) for check in CHECKS] for each in found])
+    doubts = strengths(found)
     faithful = np.array([example.faithful for example in examples])
 
     def loss(parameters: np.ndarray) -> float:
         slopes, vetoes = np.split(parameters, [len(names)])
-        backed = expit(signals @ slopes) * (1 - strengths * vetoes).prod(axis=1)
+        backed = expit(signals @ slopes) * (1 - doubts * vetoes).prod(axis=1)
         likelihood = np.where(faithful, backed, 1 - backed).clip(min=1e-9)
-        return float(-weights @ np.log(likelihood) + _SHRINKAGE * vetoes.sum())
+        return float(
+            -weights @ np.log(likelihood) + _SHRINKAGE * ((vetoes - _PRIOR_VETO) ** 2).sum()
+        )
 
-    start = [0.0] * len(names) + [0.2] * len(CHECKS)
+    start = [0.0] * len(names) + [_PRIOR_VETO] * len(CHECKS)
     bounds = [(None, None)] * len(names) + [(0, _STRONGEST_VETO)] * len(CHECKS)
     best = minimize(loss, start, bounds=bounds).x.round(3).tolist()
     return Weights(
@@ -80,10 +74,6 @@ def fit(examples: Sequence[Example], found: Sequence[Examination], weights: np.n
         vetoes=dict(zip(CHECKS, best[len(names) :], strict=True)),
         precisions={check: _precision(check, examples, found) for check in CHECKS},
     )
-
-
-def _strength(examination: Examination, check: str) -> float:
-    return doubt.strength if (doubt := examination.doubts.get(check)) else 0
 
 
 def _precision(check: str, examples: Sequence[Example], found: Sequence[Examination]) -> float:

@@ -3,10 +3,11 @@ import pytest
 
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.local import LocalChecker
-from faithreview.engine.checker.passages import Wording, passages_of
+from faithreview.engine.checker.passages import passages_of
 from faithreview.engine.checker.search import SourceIndex
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.spans import Span
+from faithreview.engine.text.wording import Wording
 
 
 @pytest.fixture(scope="package")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
 from faithreview.engine.checker.parts import PART_CHECKS
+from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.weights import WEIGHTS_FILE
 
 
@@ -65,8 +66,8 @@ EXAMPLES = {
         "The firm hid the audit.", "The union says the firm hid the audit.",
     ),
     "saying": Example(
-        '"The new menu is far too salty," said Ida Roos.', "The new menu is too salty.",
-        "attribution", "The new menu is too salty.", "The new menu is too salty, Roos said.",
+        '"The gate was left open," said Ida Roos.', "The gate was left open.", "attribution",
+        "The gate was left open.", "The gate was left open, Roos said.",
     ),
     "speaker": Example(
         "The mayor opened the bridge. An engineer said that the cables are rusting.",
@@ -93,11 +94,6 @@ EXAMPLES = {
         "The bakery opened a shop.", "The bakery, a family business, opened a shop.", "extra",
         "family business", "A shop was opened by the bakery.",
     ),
-    "replacement": Example(
-        "The city closed the library for repairs. The pool is open.",
-        "The city closed the pool for repairs.", "entity", "pool",
-        "The library was closed for repairs.",
-    ),
 }  # fmt: skip
 
 each_check = pytest.mark.parametrize("check", PART_CHECKS, ids=lambda check: check.id)
@@ -107,7 +103,7 @@ def test_every_check_has_its_own_id_an_example_and_fitted_weights():
     ids = sorted(check.id for check in PART_CHECKS)
     weights = json.loads(WEIGHTS_FILE.read_bytes())
 
-    assert sorted(EXAMPLES) == ids
+    assert sorted(EXAMPLES) == sorted(Pointer.shipped().checks) == ids
     for profile in (weights["default"], weights["fast"]):
         assert sorted(profile["vetoes"]) == sorted(profile["precisions"]) == ids
 

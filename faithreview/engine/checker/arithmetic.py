@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations
 
-from faithreview.engine.checker.passages import Passage, Wording
+from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import Bound, Figure
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.units import DATE
+from faithreview.engine.text.wording import Wording
 
 # How far the true value may lie below and above the one given, as a share of the latter.
 _LEEWAY = {

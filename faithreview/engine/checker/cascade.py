@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 
 from faithreview.engine.checker.arithmetic import in_source_terms
 from faithreview.engine.checker.inquiry import NEAR, Inquiry
-from faithreview.engine.checker.search import premise_of
+from faithreview.engine.checker.pointer import by_word
+from faithreview.engine.checker.search import Vectors, premise_of
 from faithreview.engine.checker.settings import SECOND_MODEL, CheckerSettings
 from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.models.readings import Pair
 
 if TYPE_CHECKING:
-    from faithreview.engine.models.entailment import EntailmentModel, Pair
+    from faithreview.engine.models.entailment import EntailmentModel
 
 WIDE = 1200
 # As sure as the models get, either way, in log odds.
@@ -53,22 +55,36 @@ def stages_for(settings: CheckerSettings) -> list[Stage]:
     ]
 
 
+@dataclass(slots=True)
+class Opinion:
+    #: That the claim is entailed.
+    log_odds: float
+    #: A row for each word of the claim, from the first model that has a probe.
+    marks: Vectors | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Cascade:
     stages: Sequence[Stage]
     models: Mapping[str, "EntailmentModel"]
 
-    def log_odds(self, inquiries: Sequence[Inquiry], on_progress: OnProgress) -> list[float]:
-        """Return the log odds that each claim is entailed."""
+    def read(self, inquiries: Sequence[Inquiry], on_progress: OnProgress) -> list[Opinion]:
         settled = [_without_model(inquiry) for inquiry in inquiries]
-        odds = [each or 0.0 for each in settled]
+        opinions = [Opinion(each or 0) for each in settled]
         for stage in self.stages:
-            asked = [at for at, each in enumerate(settled) if not each and stage.say(odds[at])]
+            asked = [
+                at
+                for at, each in enumerate(opinions)
+                if not settled[at] and stage.say(each.log_odds)
+            ]
             pairs = [_pair(inquiries[at], stage.characters) for at in asked]
             readings = self.models[stage.model].read(pairs, on_progress)
-            for at, reading in zip(asked, readings, strict=True):
-                odds[at] = stage.revised(odds[at], reading.log_odds)
-        return odds
+            for at, (_, read), reading in zip(asked, pairs, readings, strict=True):
+                opinion = opinions[at]
+                opinion.log_odds = stage.revised(opinion.log_odds, reading.log_odds)
+                if reading.marks and opinion.marks is None and inquiries[at].claim.words:
+                    opinion.marks = by_word(reading.marks, read, inquiries[at].claim)
+        return opinions
 
 
 def _without_model(inquiry: Inquiry) -> float | None:
@@ -82,6 +98,6 @@ def _without_model(inquiry: Inquiry) -> float | None:
     return _CERTAIN if is_copy else None
 
 
-def _pair(inquiry: Inquiry, characters: int) -> "Pair":
+def _pair(inquiry: Inquiry, characters: int) -> Pair:
     claim = in_source_terms(inquiry.claim, inquiry.accounts).replace("**", "")
     return premise_of(inquiry.evidence.within(characters)), " ".join(claim.split())

@@ -8,9 +8,9 @@ from cachetools import LRUCache
 from faithreview.engine.checker.cascade import Cascade, stages_for
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.parts import PART_CHECKS
-from faithreview.engine.checker.passages import Wording, passages_of
-from faithreview.engine.checker.search import SourceIndex
-from faithreview.engine.checker.settings import SEARCH_MODEL, CheckerSettings
+from faithreview.engine.checker.passages import passages_of
+from faithreview.engine.checker.search import SourceIndex, Vectors
+from faithreview.engine.checker.settings import DEFAULT_MODEL, SEARCH_MODEL, CheckerSettings
 from faithreview.engine.checker.weights import Examination
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
@@ -20,6 +20,7 @@ from faithreview.engine.models.hub import fetch
 from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.spans import Span
+from faithreview.engine.text.wording import Wording
 
 #: A source, and the piece of a summary that it should back.
 Claim = tuple[Document, Span]
@@ -30,14 +31,21 @@ _CHARACTERS_INDEXED = 2_000_000
 
 
 class Examiner:
-    def __init__(self, settings: CheckerSettings, on_download: OnDownload | None = None) -> None:
+    def __init__(
+        self, settings: CheckerSettings, probe: Vectors, on_download: OnDownload | None = None
+    ) -> None:
         runtime = Runtime.best()
         stages = stages_for(settings)
         names = dict.fromkeys(stage.model for stage in stages)
         checkpoints = {name: fetch(name, on_download) for name in (*names, SEARCH_MODEL)}
         self.revision = checkpoints[settings.model].revision
         # Loading briefly takes twice a model's size, so the largest goes first.
-        models = {name: EntailmentModel(checkpoints[name], runtime) for name in reversed(names)}
+        models = {
+            name: EntailmentModel(
+                checkpoints[name], runtime, probe if name == DEFAULT_MODEL else None
+            )
+            for name in reversed(names)
+        }
         self._cascade = Cascade(stages, models)
         self._embedder = Embedder(checkpoints[SEARCH_MODEL], runtime)
         self._indexes: LRUCache[Document, SourceIndex] = LRUCache(
@@ -47,10 +55,10 @@ class Examiner:
     def examine(self, claims: Sequence[Claim], on_progress: OnProgress) -> Iterator[Examination]:
         for start in range(0, len(claims), _CLAIMS_AT_ONCE):
             inquiries = list(self._inquiries(claims[start : start + _CLAIMS_AT_ONCE], on_progress))
-            odds = self._cascade.log_odds(inquiries, on_progress)
-            for inquiry, log_odds in zip(inquiries, odds, strict=True):
+            opinions = self._cascade.read(inquiries, on_progress)
+            for inquiry, opinion in zip(inquiries, opinions, strict=True):
                 doubts = {c.id: doubt for c in PART_CHECKS if (doubt := c.examine(inquiry))}
-                yield Examination(inquiry, log_odds, doubts)
+                yield Examination(inquiry, opinion.log_odds, doubts, opinion.marks)
 
     def _inquiries(self, claims: Sequence[Claim], on_progress: OnProgress) -> Iterator[Inquiry]:
         wordings = [Wording(span) for _, span in claims]

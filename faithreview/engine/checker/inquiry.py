@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from faithreview.engine.checker.arithmetic import Account, accounts_for
-from faithreview.engine.checker.passages import Passage, Wording
+from faithreview.engine.checker.passages import Passage
 from faithreview.engine.checker.search import Evidence, SourceIndex, Vectors
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import Word
 
 #: Characters of evidence that count as near a claim: about four sentences.

@@ -5,10 +5,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from faithreview.engine.checker.explanation import finding_for
 from faithreview.engine.checker.findings import Case, Finding
 from faithreview.engine.checker.passages import LONGEST
+from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.screening import screen
 from faithreview.engine.checker.settings import DEFAULT_SETTINGS, CheckerSettings
+from faithreview.engine.checker.weights import Weights
 from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.text.clauses import split_to_fit
@@ -25,6 +28,8 @@ class LocalChecker:
 
     def __init__(self, settings: CheckerSettings = DEFAULT_SETTINGS) -> None:
         self.settings = settings
+        self._weights = Weights.shipped(settings)
+        self._pointer = Pointer.shipped()
         self._examiner: Examiner | None = None
 
     @property
@@ -61,14 +66,12 @@ class LocalChecker:
     def _examine(
         self, sentences: list[tuple[Case, Span]], on_progress: OnProgress
     ) -> list[Finding]:
-        from faithreview.engine.checker.explanation import finding_for
-        from faithreview.engine.checker.weights import Weights
-
-        weights = Weights.shipped(self.settings)
         pieces = [[(case.source, piece) for piece in pieces_of(span)] for case, span in sentences]
         examinations = self._loaded().examine([c for each in pieces for c in each], on_progress)
         return [
-            finding_for(sentence, list(islice(examinations, len(each))), weights)
+            finding_for(
+                sentence, list(islice(examinations, len(each))), self._weights, self._pointer
+            )
             for (_, sentence), each in zip(sentences, pieces, strict=True)
         ]
 
@@ -76,7 +79,7 @@ class LocalChecker:
         from faithreview.engine.checker.examiner import Examiner
 
         if self._examiner is None:
-            self._examiner = Examiner(self.settings, on_download)
+            self._examiner = Examiner(self.settings, self._pointer.probe, on_download)
         return self._examiner
 
 

@@ -1,65 +1,20 @@
 """A source, cut into the passages that can be found and quoted."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from faithreview.engine.text.clauses import split_clauses, split_to_fit
+from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.documents import Document
-from faithreview.engine.text.figures import Figure, figures_in
 from faithreview.engine.text.instructions import addresses_checker
 from faithreview.engine.text.lines import SPEAKER
 from faithreview.engine.text.references import refers_back
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
-from faithreview.engine.text.words import Word, words_of
+from faithreview.engine.text.wording import Wording
 
 #: Longer sentences are read in pieces, so that several always fit into the model at once.
 LONGEST = 500
-
-
-@dataclass(frozen=True)
-class Wording:
-    """A stretch of either text, analysed on demand."""
-
-    span: Span
-
-    @property
-    def text(self) -> str:
-        return self.span.text
-
-    @cached_property
-    def words(self) -> list[Word]:
-        return words_of(self.span)
-
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        return frozenset(word.stem for word in self.words if word.is_content)
-
-    @cached_property
-    def figures(self) -> list[Figure]:
-        return figures_in(self.span)
-
-    @cached_property
-    def clauses(self) -> list["Wording"]:
-        return [Wording(span) for span in split_clauses(self.span)]
-
-    def find(self, pattern: re.Pattern[str]) -> list[Span]:
-        return [
-            Span(found[0], *found.span()).shifted(self.span.start)
-            for found in pattern.finditer(self.text)
-        ]
-
-    def cut(self, start: int, end: int) -> Span:
-        """Slice by offsets into the whole text that this is a stretch of."""
-        return Span(self.text[start - self.span.start : end - self.span.start], start, end)
-
-    def before(self, mark: Span) -> "Wording":
-        return Wording(self.cut(self.span.start, max(mark.start, self.span.start)))
-
-    def after(self, mark: Span) -> "Wording":
-        return Wording(self.cut(min(mark.end, self.span.end), self.span.end))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from faithreview.engine.checker.passages import Passage, Wording
+from faithreview.engine.checker.passages import Passage
 from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.text.figures import Figure
+from faithreview.engine.text.wording import Wording
 
 Vectors = NDArray[np.float32]
 

@@ -9,6 +9,7 @@ from typing import Self
 
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.parts.base import Doubt
+from faithreview.engine.checker.search import Vectors
 from faithreview.engine.checker.settings import CheckerSettings
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -20,6 +21,8 @@ class Examination:
     log_odds: float
     #: By the id of the part check that raised it.
     doubts: Mapping[str, Doubt]
+    #: What the pointer's probe read from each word of the claim, if the default model read it.
+    marks: Vectors | None
 
     @property
     def signals(self) -> dict[str, float]:

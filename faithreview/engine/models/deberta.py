@@ -30,6 +30,7 @@ def is_deberta_v3(config: Any) -> bool:
         all(getattr(config, name, None) == value for name, value in expected.items())
         and set(config.pos_att_type) == {"c2p", "p2c"}
         and getattr(config, "position_buckets", 0) > 0
+        and config.num_hidden_layers > 1
         and not getattr(config, "conv_kernel_size", 0)
         and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
     )
@@ -51,18 +52,25 @@ class LeanDeberta(nn.Module):
         head = nn.ModuleList([model.pooler, model.classifier])
         self._pooler, self._classifier = deepcopy(head).to(runtime.device, torch.float32)
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, **_: Tensor) -> Tensor:
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor, **_: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Return the logits, and the tokens' states before the last two layers.
+
+        Those tell a token's own part in the verdict best: later ones all drift towards the verdict.
+        """
         length = input_ids.shape[1]
         distances = torch.arange(1 - length, length, device=input_ids.device)
         buckets = make_log_bucket_position(distances, self._buckets, self._farthest).long()
         rows = (buckets + self._buckets).clamp(0, 2 * self._buckets - 1)
         padding = ((attention_mask - 1) * 1e9).to(self._dtype)[:, None]
         x = self._norm(self._words[input_ids].to(self._dtype))
-        for layer in self._layers:
-            # The classifier reads only the first token, so the last layer computes no other.
-            x = layer(x, rows, padding, 1 if layer is self._layers[-1] else length)
-        logits: Tensor = self._classifier(self._pooler(x.float()))
-        return logits
+        *early, penultimate, last = self._layers
+        for layer in early:
+            x = layer(x, rows, padding, length)
+        # The classifier reads only the first token, so the last layer computes no other.
+        first_token = last(penultimate(x, rows, padding, length), rows, padding, 1)
+        return self._classifier(self._pooler(first_token.float())), x
 
 
 class _Norm(nn.Module):

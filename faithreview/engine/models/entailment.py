@@ -1,13 +1,14 @@
 """Asks a model whether premises back claims."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
+import numpy as np
 import torch
 from cachetools import LRUCache
+from numpy.typing import NDArray
 from torch import Tensor
 from transformers import (
     AutoConfig,
@@ -20,41 +21,34 @@ from faithreview.engine.models.batches import OnProgress, by_length
 from faithreview.engine.models.deberta import LeanDeberta, is_deberta_v3
 from faithreview.engine.models.forms import Form, form_of
 from faithreview.engine.models.hub import Checkpoint
+from faithreview.engine.models.readings import Marks, Pair, Reading
 from faithreview.engine.models.runtime import Runtime, loading
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.spans import Span
 
-#: A premise and a claim.
-Pair = tuple[str, str]
+#: From tokenised inputs to logits, and to the tokens' states where it offers them.
+Network = Callable[..., tuple[Tensor, Tensor | None]]
 
 # Kernels are compiled and kept for each shape, so lengths are rounded up to keep them few.
 _LENGTH_STEP = 8
 _LARGE = 300_000_000
 _PAIRS_AT_ONCE = 2048
-_PAIRS_CACHED = 100_000
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    #: Of entailment, against everything else. Unlike a probability, it does not saturate.
-    log_odds: float
-    #: Zero from a model that does not tell contradiction from silence.
-    contradiction: float
-
-    @property
-    def entailment(self) -> float:
-        return (1 + math.tanh(self.log_odds / 2)) / 2
+_PAIRS_CACHED = 20_000
 
 
 class EntailmentModel:
-    def __init__(self, checkpoint: Checkpoint, runtime: Runtime) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, runtime: Runtime, probe: NDArray[np.float32] | None = None
+    ) -> None:
+        """A `probe` is a matrix that turns the state of each token of a claim into its marks."""
+        self._probe = probe
         self._runtime = runtime
         self._cache: LRUCache[bytes, Reading] = LRUCache(_PAIRS_CACHED)
         with loading(checkpoint), torch.no_grad():
             config = AutoConfig.from_pretrained(checkpoint.folder)
             self._form = form_of(checkpoint, config)
             self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
-            self._logits = _network(checkpoint, config, self._form, runtime)
+            self._network = _network(checkpoint, config, self._form, runtime)
         positions = getattr(config, "max_position_embeddings", 512)
         longest = self._form.longest or min(self._tokenizer.model_max_length, positions - 2)
         self._longest = longest - longest % _LENGTH_STEP
@@ -78,8 +72,9 @@ class EntailmentModel:
         for batch in by_length([lengths[at] for at in fitting], self._runtime.batch_tokens):
             on_progress()
             chosen = [fitting[at] for at in batch]
-            inputs = {name: [values[at] for at in chosen] for name, values in encoded.items()}
-            readings |= dict(zip((pairs[at] for at in chosen), self._run(inputs), strict=True))
+            readings |= dict(
+                zip((pairs[at] for at in chosen), self._run(encoded, chosen), strict=True)
+            )
         return readings | {
             pair: self._read_in_halves(pair, on_progress) for pair in pairs if pair not in readings
         }
@@ -91,13 +86,26 @@ class EntailmentModel:
             parts = self.read([(part, claim) for part in _halves(premise)], on_progress)
             return max(parts, key=lambda reading: reading.log_odds)
         parts = self.read([(premise, part) for part in _halves(claim)], on_progress)
-        return min(parts, key=lambda reading: reading.log_odds)
+        return replace(min(parts, key=lambda reading: reading.log_odds), marks=None)
 
     @torch.inference_mode()
-    def _run(self, inputs: dict[str, list[list[int]]]) -> list[Reading]:
+    def _run(self, encoded: Any, chosen: list[int]) -> list[Reading]:
+        inputs = {name: [values[at] for at in chosen] for name, values in encoded.items()}
         padded = self._tokenizer.pad(inputs, pad_to_multiple_of=_LENGTH_STEP, return_tensors="pt")
-        logits = self._logits(**padded.to(self._runtime.device)).float().cpu()
-        return [_reading(row, self._form) for row in logits]
+        logits, states = self._network(**padded.to(self._runtime.device))
+        readings = [_reading(row, self._form) for row in logits.float().cpu()]
+        if self._probe is None or states is None:
+            return readings
+        values = (states.float().cpu() @ torch.from_numpy(self._probe)).numpy()
+        return [
+            replace(reading, marks=_marks(encoded.encodings[at], rows))
+            for reading, at, rows in zip(readings, chosen, values, strict=True)
+        ]
+
+
+def _marks(encoding: Any, values: NDArray[np.float32]) -> Marks:
+    claim = [at for at, text in enumerate(encoding.sequence_ids) if text == 1]
+    return Marks(np.array(encoding.offsets, np.int32)[claim], values[claim])
 
 
 def _reading(logits: Tensor, form: Form) -> Reading:
@@ -114,9 +122,7 @@ def _halves(text: str) -> list[str]:
     return [span.text for span in split_to_fit(Span(text, 0, len(text)), len(text) * 2 // 3 + 1)]
 
 
-def _network(
-    checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime
-) -> Callable[..., Tensor]:
+def _network(checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime) -> Network:
     if form.answers:
         return _first_answer_token(checkpoint, form, runtime)
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
@@ -124,18 +130,16 @@ def _network(
         is_large = model.num_parameters() > _LARGE
         return LeanDeberta(model, replace(runtime, spares_memory=is_large)).eval()
     runtime.adopt(model)
-    return lambda **inputs: model(**inputs).logits
+    return lambda **inputs: (model(**inputs).logits, None)
 
 
-def _first_answer_token(
-    checkpoint: Checkpoint, form: Form, runtime: Runtime
-) -> Callable[..., Tensor]:
+def _first_answer_token(checkpoint: Checkpoint, form: Form, runtime: Runtime) -> Network:
     model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint.folder)
     runtime.adopt(model)
 
-    def logits(input_ids: Tensor, attention_mask: Tensor, **_: Tensor) -> Tensor:
+    def logits(input_ids: Tensor, attention_mask: Tensor, **_: Tensor) -> tuple[Tensor, None]:
         start = torch.full_like(input_ids[:, :1], model.config.decoder_start_token_id)
         output: Tensor = model(input_ids, attention_mask, decoder_input_ids=start).logits
-        return output[:, 0, list(form.answers)]
+        return output[:, 0, list(form.answers)], None
 
     return logits

@@ -17,7 +17,7 @@ MARKER = re.compile(r"[ \t]*(?:[-*+–—>]\s+|[•◦▪●‣·]\s*|#{1,6}\s+|
 _LABEL_WORD = r"(?:[^\sa-z\"“:]\S{0,30}?(?<![!?:]))"
 #: Opens a turn in a dialogue or a field of a form: "Ana:", "[10:02] Dr. Ames (chair):".
 SPEAKER = re.compile(
-    rf"(?:[a-z]{{2,12}}|{_LABEL_WORD}(?: {_LABEL_WORD}){{0,6}}"
+    rf"(?:\w{{2,12}}(?: (?!said|says)\w{{1,12}}){{0,2}}|{_LABEL_WORD}(?: {_LABEL_WORD}){{0,6}}"
     r"(?: \([^()\n]{1,40}\))?) ?:(?:\s+|$)"
 )
 

@@ -29,5 +29,4 @@ PART_CHECKS = (
     PartCheck("pronoun", participants.wrong_pronoun),
     PartCheck("negation", content.flipped_negation),
     PartCheck("extra", content.added_words),
-    PartCheck("replacement", content.replaced_words),
 )

@@ -2,141 +2,95 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry, Match
 from faithreview.engine.checker.parts.base import Doubt, quoted
-from faithreview.engine.checker.passages import Wording
-from faithreview.engine.text.spans import Span
-from faithreview.engine.text.words import Word, any_of
+from faithreview.engine.text.speech import CREDITS, REPORTS, SAYS, TAKES_STANCE, Speech
+from faithreview.engine.text.words import any_of
 
-_STANCE = (
-    r"claim(?:s|ed|ing)(?! (?:of|for|the li\w+|responsibility))|(?:alleg|accus|argu)(?:es?|ed|ing)"
-    r"|(?:insist|contend|assert|complain|reckon)(?:s|ed|ing)?|maintain(?:s|ed)? that|believe[sd]?"
-    r"|thinks?|critici[sz](?:es|ed)|blame[sd]|boast(?:s|ed) that|in the (?:view|opinion) of"
-    r"|in \w+(?:['’]s)? (?:view|opinion)|(?:describ|regard|view|rat|rank|characteri[sz])e?[sd]"
-    r"(?=(?: \S+){1,7} as )|call(?:s|ed)(?= (?:it|the|this|them) )"
-)
-_SAYING = r"says?|said|saying|tells|told|according to|state[sd] that|testified|warn(?:s|ed)"
-_TAKES_STANCE, _SAYS = any_of(_STANCE), any_of(_SAYING)
-_REPORTS = any_of(rf"{_STANCE}|{_SAYING}|caution(?:s|ed)|not(?:es|ed|ing)|report(?:s|ed)")
-_ANY_CREDIT = any_of(
-    rf"{_STANCE}|{_SAYING}|(?:claim|alleg|accus|report|announc|stat|not|add|describ|call|warn|cit"
-    r"|suggest|express|explain|confirm|admit|den[iy]|estimat|expect|predict|recommend|advis|urg|ask"
-    r"|charg|attribut|consider|suspect|fear|hop|prais|criticis|relay|point|caution|acknowledg|reveal"
-    r"|mention|emphasi[sz]|stress|conclud|argu|object|promis|propos|rais|recall|view|testif)"
-    r"(?:e?[sd]?|ing|ted|i?edly|[ai]?tions?|e?ments?|ings?|ies|ied|m)"
-    r"|finds?|found|feels?|felt|sees?|thought|wrote|heard|opinion|account|word|per|concerns?"
-)
 _JUDGES = any_of(
-    r"too|best|worst|better|worse|most|least|very|good|bad(?:ly)?|poor(?:ly)?|well|great|should"
-    r"|(?:more|less|fewer|\w+er)(?: \w+){0,2} than(?! \W?\d)|ahead|deliberately|fully"
+    r"too|best|worst|better|worse|the (?:most|least)|good|bad(?:ly)?|poor(?:ly)?|great|ahead of"
+    r"|(?:more|less|fewer|\w+er)(?<!rather)(?: \w+){0,2} than(?! \W?\d)|deliberately|fully"
 )
-_OPENS_WITH_SOURCE = re.compile(r"according|in ", re.IGNORECASE)
+_HEARSAY = any_of("(?:tells|told) (?:me|us)")
+_FIRST_HAND = any_of(r"(?:I|we)(?=\s*$)")
+_OWN_DOING = re.compile(r"\s*(?:that\s)?(?:it|he|she|they)\s(?:would|will|wants?|plans?)\b")
+_AUTHORITY = any_of(
+    r"police|officials?|authorities|spokes\w+|ministry|department|agency|office|statement|(?-i:[A-Z]{3,5})"
+)
+_CLOSING_CREDIT = any_of(rf"according to|(?<=,\s)(?:says|said)|(?:{REPORTS.pattern})(?=\W*$)")
 # "He said this, and he did that": the second clause is the writer's own.
-_RESUMES = re.compile(r".*, (?:and|but) $")
-_TRAILING_CREDIT = any_of("according to|(?:says?|said)(?=\\W*$)|(?<=,\\s)(?:says|said)")
-_FIRST_HAND = any_of("I|we")
-_HEARSAY = any_of("(?:tells?|told) (?:me|us)")
+_RESUMES = re.compile(r", (?:and|but) $")
 
 
 def dropped_stance(inquiry: Inquiry) -> Iterator[Doubt]:
-    """Doubt an allegation or an opinion that is stated as a fact."""
-    for match, verb in _uncredited(inquiry, _TAKES_STANCE):
-        yield Doubt(_repeats(inquiry, match, verb), _dropped(match, verb))
+    """Doubt an allegation, an opinion or hearsay that is stated as a fact."""
+    for match, speech in _uncredited(inquiry):
+        if _is_contestable(match, speech):
+            yield Doubt(_repeats(inquiry, match, speech), _dropped(match, speech))
 
 
 def dropped_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
-    """Doubt what someone merely said. Summaries do this harmlessly with officials' figures."""
-    for match, verb in _uncredited(inquiry, _SAYS):
-        is_opinion = _JUDGES.search(match.passage.text) or _HEARSAY.search(match.passage.text)
-        yield Doubt(
-            _repeats(inquiry, match, verb) * (1 if is_opinion else 0.5), _dropped(match, verb)
-        )
+    """Doubt what someone merely said. It matters less for figures, and from officials."""
+    for match, speech in _uncredited(inquiry):
+        if not _is_contestable(match, speech) and not _OWN_DOING.match(speech.statement.text):
+            is_factual = _AUTHORITY.search(speech.speaker.text) or match.clause.figures
+            yield Doubt(
+                (0.3 if is_factual else 1) * _repeats(inquiry, match, speech),
+                _dropped(match, speech),
+            )
 
 
 def changed_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
     for clause in inquiry.claim.clauses:
-        for verb in clause.find(_REPORTS)[:1]:
-            speaker, statement = _speaker(clause, verb), _statement(clause, verb)
-            passage = inquiry.closest(statement.stems)
-            verbs = passage.find(_REPORTS)
-            if not verbs or inquiry.share(statement.stems, passage.stems) < 0.25:
+        for verb in clause.find(REPORTS)[:1]:
+            ours = Speech.around(verb, clause)
+            passage = inquiry.closest(ours.statement.stems)
+            verbs = passage.find(REPORTS)
+            if not verbs or inquiry.share(ours.statement.stems, passage.stems) < 0.25:
                 continue
-            given = _speaker(passage, verbs[0])
-            context = inquiry.with_context(passage)
-            named = frozenset().union(*(each.stems_with_speaker for each in context))
-            if speaker.stems and given.stems and not speaker.stems & named:
+            written, given = ours.speaker, Speech.around(verbs[0], passage).speaker
+            named = {s for each in inquiry.with_context(passage) for s in each.stems_with_speaker}
+            if written.stems and given.stems and not written.stems & named:
                 reason = (
-                    f"The source credits this to {quoted(given.span)}, not {quoted(speaker.span)}."
+                    f"The source credits this to {quoted(given.span)}, not {quoted(written.span)}."
                 )
-                fault = Fault(ErrorType.ATTRIBUTION, reason, (speaker.span,), (given.span,))
-                is_another = all(inquiry.source.has(stem) for stem in speaker.stems)
-                yield Doubt(1 if is_another else 0.2, fault)
+                fault = Fault(ErrorType.ATTRIBUTION, reason, (written.span,), (given.span,))
+                # Words that the source lacks are more often another name for the same speaker.
+                yield Doubt(1 if all(map(inquiry.source.has, written.stems)) else 0.2, fault)
 
 
-def _uncredited(inquiry: Inquiry, verbs: re.Pattern[str]) -> Iterator[tuple[Match, Span]]:
+def _uncredited(inquiry: Inquiry) -> Iterator[tuple[Match, Speech]]:
     claim = inquiry.claim
+    if _CLOSING_CREDIT.search(claim.text):
+        return
     for match in inquiry.matches:
-        so_far = claim.cut(claim.span.start, match.clause.span.end).text
-        closing_words = " ".join(claim.text.split()[-3:])
-        if (
-            _ANY_CREDIT.search(so_far)
-            or _REPORTS.search(closing_words)
-            or _TRAILING_CREDIT.search(claim.text)
-        ):
-            continue
-        for verb in match.passage.find(verbs):
-            if not _FIRST_HAND.fullmatch(_speaker(match.passage, verb).text):
-                yield match, verb
+        if CREDITS.search(claim.cut(claim.span.start, match.clause.span.end).text):
+            return
+        passage = match.passage
+        for verb in passage.find(TAKES_STANCE) + passage.find(SAYS):
+            if not _FIRST_HAND.search(passage.before(verb).text):
+                yield match, Speech.around(verb, passage)
 
 
-def _repeats(inquiry: Inquiry, match: Match, verb: Span) -> float:
+def _is_contestable(match: Match, speech: Speech) -> bool:
+    said = match.passage.cut(speech.verb.start, match.passage.span.end).text
+    is_opinion = TAKES_STANCE.match(said) or _JUDGES.search(speech.statement.text)
+    return bool(is_opinion or _HEARSAY.match(said))
+
+
+def _repeats(inquiry: Inquiry, match: Match, speech: Speech) -> float:
     """How plainly the claim repeats the statement, and not what is said around it."""
-    statement = _statement(match.passage, verb).stems
-    if (
-        _RESUMES.match(match.passage.before(match.counterpart.span).text[-6:])
-        and verb.end < match.counterpart.span.start
-    ):
+    lead = match.passage.before(match.counterpart.span)
+    if _RESUMES.search(lead.text) and speech.verb.end < lead.span.end:
         return 0
-    inside = inquiry.share(match.clause.stems, statement)
-    outside = inquiry.share(match.clause.stems, match.passage.stems - statement)
-    return min(1, 2.5 * inside) * (1 if inside > 2 * outside else 0.4)
+    inside = inquiry.share(match.clause.stems, speech.statement.stems)
+    outside = inquiry.share(match.clause.stems, match.passage.stems - speech.statement.stems)
+    return min(1, 2.5 * inside) * (1 if inside > 1.5 * outside else 0.4)
 
 
-def _trails(wording: Wording, verb: Span) -> bool:
-    """Whether the statement comes first, as in "It is late," she said."""
-    before, after = wording.before(verb).text.rstrip(), wording.after(verb)
-    if before.endswith(('"', "”")) or len(after.words) < 3:
-        return True
-    # A comma may also close an aside about the speaker: "Ames, the chair, said that it is late".
-    return before.endswith(",") and len(after.stems) < 6 and "that" not in after.text
-
-
-def _statement(wording: Wording, verb: Span) -> Wording:
-    return wording.before(verb) if _trails(wording, verb) else wording.after(verb)
-
-
-def _speaker(wording: Wording, verb: Span) -> Wording:
-    before = wording.before(verb)
-    inverted = before.text.rstrip().endswith((',"', ",”")) or not before.words
-    if inverted or _OPENS_WITH_SOURCE.match(verb.text):
-        words = _up_to_comma(wording.after(verb))
-    elif _trails(wording, verb) and (commas := before.find(re.compile(r",[\"”]?\s(?=\w)"))):
-        words = before.after(commas[-1]).words
-    else:
-        words = _up_to_comma(before.clauses[0] if "who" in before.text else before.clauses[-1])
-    return Wording(wording.cut(words[0].start, words[-1].end) if words else Span("", 0, 0))
-
-
-def _up_to_comma(wording: Wording) -> list[Word]:
-    end = wording.span.start + len(wording.text.partition(", ")[0])
-    return list(takewhile(lambda word: word.end <= end, wording.words[:8]))
-
-
-def _dropped(match: Match, verb: Span) -> Fault:
-    speaker = _speaker(match.passage, verb)
-    who = quoted(speaker.span) if speaker.stems else "someone"
+def _dropped(match: Match, speech: Speech) -> Fault:
+    who = quoted(speech.speaker.span) if speech.speaker.stems else "someone"
     reason = f"The source gives this as a claim by {who}; the summary states it as fact."
-    return Fault(ErrorType.ATTRIBUTION, reason, (match.clause.span,), (verb,))
+    return Fault(ErrorType.ATTRIBUTION, reason, (match.clause.span,), (speech.verb,))

@@ -11,25 +11,25 @@ from faithreview.engine.text.words import any_of
 _DOUBTFUL = (
     r"(?<!in\s)(?<!\d\s)(?-i:may)(?! \d)|might|could(?! not|n)|maybe|perhaps"
     r"|possibl[ey]|probabl[ey]"
-    r"|(?:un)?likely|potential(?:ly)?|apparently|allegedly|alleged(?! that)|reportedly|supposedly"
+    r"|(?:un)?likely|potentially|apparently|allegedly|alleged(?! that)|reportedly|supposedly"
     r"|tentative(?:ly)?|provisional(?:ly)?|preliminary|unconfirmed|suspect(?:ed|s? that)"
     r"|suggest(?:s|ing)?|(?:seem|appear)(?:s|ed)? to|(?:thought|believed|rumou?red) to"
     r"|considering|exploring|(?:hop|aim)(?:es?|s|ing) to|on suspicion of"
+    r"|accused of|according to the (?:indictment|complaint|lawsuit)"
 )
 _GUARDED = (
     r"expect(?:s|ed)?|forecasts?|estimated?|(?:plan|intend)(?:s|ning)? to|propos(?:es?|ed|ing)"
-    r"|should|would|sometimes|occasionally|often|usually|typically|generally|mostly|partly"
+    r"|potential|should|would|sometimes|occasionally|often|usually|typically|generally|mostly|partly"
     r"|in some|if|whether|unless|subject to|pending|thinks?|believes?"
 )
 _HEDGES = {any_of(_DOUBTFUL): 1.0, any_of(_GUARDED): 0.4}
 _ANY_HEDGE = any_of(
     rf"{_DOUBTFUL}|{_GUARDED}|can|possibilit\w+|chance|risks?|prospect|option|consider\w*|weigh\w*"
     r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus\w+|claim\w*|hop\w+|plan\w*|aim\w*"
-    r"|seem\w*|appear\w*|suggest\w*|hint\w*|thought|believ\w+|fear\w*|doubt\w*"
-    r"|estimat\w+|predict\w*"
-    r"|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?"
-    r"|un(?:clear|certain|sure)"
-    r"|den(?:y|ies|ied)|disput\w+|indicat\w+|ruled? out|conceivabl[ey]|provided|depend\w*|free to|able to"
+    r"|seem\w*|appear\w*|suggest\w*|hint\w*|thought|believ\w+|fear\w*|doubt\w*|estimat\w+"
+    r"|predict\w*|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?|ruled? out"
+    r"|un(?:clear|certain|sure)|den(?:y|ies|ied)|disput\w+|indicat\w+|conceivabl[ey]|provided"
+    r"|depend\w*|free to|able to"
 )
 _EMPHATIC = (
     r"always|never|invariably|definitely|certainly|undoubtedly|clearly|conclusively|guarantee[sd]?"
@@ -49,6 +49,8 @@ def dropped_hedge(inquiry: Inquiry) -> Iterator[Doubt]:
         if _ANY_HEDGE.search(match.clause.text) or match.passage.text.endswith("?"):
             continue
         discount = 0.5 if _ANY_HEDGE.search(so_far.text) else 1
+        # The less the two share, the less likely it is that they tell of the same thing.
+        discount *= min(1, 3 * inquiry.share(match.clause.stems, match.passage.stems))
         for pattern, strength in _HEDGES.items():
             for hedge in match.passage.find(pattern):
                 if reach := _reach(hedge, match):

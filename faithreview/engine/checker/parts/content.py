@@ -1,22 +1,20 @@
-"""What happened: a negation gained or lost, and words that are added or replaced."""
+"""What happened: a negation gained or lost, and words that are added."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import groupby
 
 from faithreview.engine.checker.findings import ErrorType, Fault
-from faithreview.engine.checker.inquiry import Inquiry, Match
-from faithreview.engine.checker.parts.base import Doubt, absent, changed, quoted
-from faithreview.engine.checker.passages import Wording
+from faithreview.engine.checker.inquiry import Inquiry
+from faithreview.engine.checker.parts.base import Doubt, absent, quoted
 from faithreview.engine.text.spans import Span
-from faithreview.engine.text.words import AUXILIARIES, DETERMINERS, Word, any_of, word_set
+from faithreview.engine.text.wording import Wording
+from faithreview.engine.text.words import any_of
 
 _NOT = r"not(?! only)|no|never|nobody|none|nothing|neither|nor|cannot|\w+n['’]t"
 _NEGATION = any_of(_NOT)
 _ANY_NEGATIVE = any_of(
     rf"{_NOT}|without|un\w{{4,}}|non\S+|(?:fail|refus|declin|den[iy]|reject|lack|avoid|stop)\w*|yet"
 )
-_OF_TIME_OR_PLACE = word_set("in at on near before after until since during")
 
 
 def flipped_negation(inquiry: Inquiry) -> Iterator[Doubt]:
@@ -45,23 +43,6 @@ def added_words(inquiry: Inquiry) -> Iterator[Doubt]:
                 yield Doubt(min(1, weight / 1.5) / (1 + elsewhere / 3), fault)
 
 
-def replaced_words(inquiry: Inquiry) -> Iterator[Doubt]:
-    """Doubt words that stand where the source, between the same neighbours, has others."""
-    for match in inquiry.matches:
-        for ours, theirs, flanks in _replacements(match):
-            if any(word.stem in inquiry.claim.stems for word in theirs if word.is_content):
-                continue
-            written = match.clause.cut(ours[0].start, ours[-1].end)
-            given = match.passage.cut(theirs[0].start, theirs[-1].end)
-            # A word taken from elsewhere in the source is seldom a mere synonym.
-            is_borrowed = all(inquiry.source.has(word.stem) for word in ours)
-            fault = changed(_kind(written, match.clause), given, written)
-            unlike = (
-                1 if is_borrowed else max(inquiry.strangeness.get(word, 0) for word in ours) / 2
-            )
-            yield Doubt(flanks / 2 * unlike, fault)
-
-
 def _negated(negative: Wording, other: Wording) -> Span | None:
     """Find a negation, with the word that it denies, where `other` has that word too."""
     for negation in negative.find(_NEGATION):
@@ -69,27 +50,3 @@ def _negated(negative: Wording, other: Wording) -> Span | None:
         if denied and denied[0].stem in other.stems:
             return negative.cut(negation.start, denied[0].end)
     return None
-
-
-def _replacements(match: Match) -> Iterator[tuple[list[Word], list[Word], int]]:
-    """Yield short runs that differ, and on how many sides the words around them agree."""
-    ours, theirs = (
-        [w for w in each.words if w.is_content] for each in (match.clause, match.passage)
-    )
-    matcher = SequenceMatcher(
-        None, [w.stem for w in ours], [w.stem for w in theirs], autojunk=False
-    )
-    for change, start, end, their_start, their_end in matcher.get_opcodes():
-        run, given = ours[start:end], theirs[their_start:their_end]
-        is_new = not any(word.stem in match.passage.stems_with_speaker for word in run)
-        is_figure = any(f.span.overlaps(w.span) for w in run for f in match.clause.figures)
-        if change == "replace" and is_new and not is_figure and len(run) <= 2 and len(given) <= 3:
-            yield run, given, (start > 0) + (end < len(ours))
-
-
-def _kind(written: Span, clause: Wording) -> ErrorType:
-    before = [word.lower for word in clause.before(written).words[-2:]]
-    if next((w for w in reversed(before) if w not in DETERMINERS), "") in _OF_TIME_OR_PLACE:
-        return ErrorType.CIRCUMSTANCE
-    is_verb = written.text.split()[0].endswith("ed") or {*before[-1:]} & (AUXILIARIES | {"to"})
-    return ErrorType.ACTION if is_verb and not written.text[0].isupper() else ErrorType.ENTITY

@@ -7,10 +7,11 @@ from faithreview.engine.checker.arithmetic import Basis
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.parts.base import Doubt, absent, changed
-from faithreview.engine.checker.passages import Passage, Wording
+from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import Bound, Figure
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.units import COUNT, DATE, PERCENT
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import Word, any_of
 
 _LIMITS = {
@@ -22,10 +23,10 @@ _LIMITS = {
         "at least|minimum|over|above|than|or more|plus|exceed\\w*|top(?:s|ped)?|upwards"
     ),
 }
-_LENGTHS = "hour|day|night|week|month|quarter|year|annum"
+_LENGTHS = "hour|day|night|week|month|quarter|season|year|annum|person|head"
 _RATE = any_of(r"(?:per|each|every) \w+|\w+ly")
 _PERIOD = any_of(
-    rf"(?:an?|per|each|every|last|next|this|over|on)[- ](?:{_LENGTHS})|(?:per|each) \w+"
+    rf"(?:an?|per|each|every|last|next|this|over|on)[- ](?:{_LENGTHS})"
     r"|hourly|daily|nightly|weekly|monthly|quarterly|yearly|annual(?:ly)?"
 )
 _SAME_PERIOD = {"dai": "day", "nig": "day", "ann": "yea"}
@@ -50,11 +51,13 @@ def unaccounted(inquiry: Inquiry) -> Iterator[Doubt]:
 
 
 def changed_period(inquiry: Inquiry) -> Iterator[Doubt]:
-    for figure, _, passage in _stated(inquiry):
+    for figure, _, _ in _stated(inquiry):
         clause = next(
             (c for c in inquiry.claim.clauses if c.span.overlaps(figure.span)), inquiry.claim
         )
-        ours, theirs = _periods(clause), _periods(passage)
+        alike = [p for p in inquiry.nearby if any(map(figure.equals, p.figures))]
+        ours = _periods(clause)
+        theirs = {name: span for each in alike for name, span in _periods(each).items()}
         lost = [span for name, span in theirs.items() if name not in _periods(inquiry.claim)]
         for written in (span for name, span in ours.items() if name not in theirs):
             if lost:
@@ -112,12 +115,16 @@ def _rival(figure: Figure, inquiry: Inquiry) -> Figure | None:
         given
         for match in inquiry.matches
         if match.clause.span.overlaps(figure.span)
-        for passage in (match.passage, *inquiry.evidence.quoted)
+        for passage in (match.passage, *inquiry.nearby)
         for given in passage.figures
         if given not in used
-        and (given.unit.dimension == figure.unit.dimension or given.number == figure.number)
+        and (given.number == figure.number or _is_alike(given, figure, passage, inquiry))
     ]
     return min(rivals, key=lambda given: given.number != figure.number, default=None)
+
+
+def _is_alike(given: Figure, figure: Figure, passage: Passage, inquiry: Inquiry) -> bool:
+    return given.unit.dimension == figure.unit.dimension and passage in inquiry.evidence.quoted
 
 
 def _group(figure: Figure, wording: Wording) -> list[Word]:

@@ -9,12 +9,13 @@ from faithreview.engine.checker.parts.base import Doubt, quoted
 from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import MONTHS, WEEKDAYS
 from faithreview.engine.text.spans import Span
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import any_of
 
 _CONNECTIVES = (
-    r"because(?: of)?|(?:due|owing|thanks) to|as an? (?:result|consequence)(?: of)?|on account of"
+    r"because(?: of)?|(?:owing|thanks) to|as an? (?:result|consequence)(?: of)?|on account of"
     r"|in (?:response|reaction|retaliation|protest|return) (?:to|for|at|against)"
-    r"|for (?:lack|want) of"
+    r"|(?<!is\s)(?<!are\s)due to|due to(?= (?:an?|the|its|their) )|for (?:lack|want) of"
     r"|in order to|so (?:as to|that)|(?<=,\s)so|and so|therefore|thus|hence|consequently|thereby"
     r"|(?:is|was) why|the reason|on the back of|in light of|(?:is|are|was|were) behind"
     r"|caus(?:e[sd]?|ing)|(?:lead(?:s|ing)?|led) to|result(?:s|ed|ing)? (?:in|from)"
@@ -24,15 +25,13 @@ _CONNECTIVES = (
 )
 # Verbs that state a cause only when their subject is an event.
 _CAUSATIVES = (
-    r"dr[io]v(?:es?|ing)|push(?:es|ed|ing)|boost(?:s|ed|ing)|lift(?:s|ed|ing)|fuel(?:s|l?ed|l?ing)"
-    r"|hurt(?:s|ing)?|harm(?:s|ed|ing)|enabl(?:e[sd]|ing)|led(?! by)"
+    r"dr[io]ves?|push(?:es|ed|ing)|boost(?:s|ed|ing)|lift(?:s|ed|ing)|fuel(?:s|l?ed|l?ing)"
+    r"|hurt(?:s|ing)?|enabl(?:e[sd]|ing)|led(?! by)"
     r"|generat(?:e[sd]|ing)|induc(?:e[sd]|ing)|motivat(?:e[sd]|ing)"
     r"|(?:react|respond)(?:s|ed|ing)|explain(?:s|ing)|set off|meant"
 )
 _LINKS = {any_of(_CONNECTIVES): 1.0, any_of(_CAUSATIVES): 0.7}
-_ANY_LINK = any_of(
-    rf"{_CONNECTIVES}|reasons?|why|blam\w+|cit(?:ed|ing)|means?|(?<=,\s)(?:as|since)"
-)
+_ANY_LINK = any_of(rf"{_CONNECTIVES}|blam\w+|cit(?:ed|ing)|means?|(?<=,\s)(?:as|since)")
 _SEQUENCE = any_of("and|after|before|following|then|when|while|until|later|earlier|since|ahead of")
 _MOMENT = any_of(
     rf"{MONTHS.replace('may', '(?-i:May)')}|{WEEKDAYS}|(?:19|20)\d\d"
@@ -46,7 +45,8 @@ def invented_link(inquiry: Inquiry) -> Iterator[Doubt]:
     for pattern, strength in _LINKS.items():
         for link in inquiry.claim.find(pattern):
             first, second = _sides(link, inquiry)
-            if any(_states_link(each, link) for each in (first, second)):
+            is_shared = any(Wording(link).stems & p.stems for p in inquiry.evidence.quoted)
+            if is_shared or any(_ANY_LINK.search(each.text) for each in (first, second)):
                 continue
             reason = f"The summary says {quoted(link)}; the source gives no such cause or purpose."
             # Within one sentence, a cause is often implied without any word for it.
@@ -96,7 +96,3 @@ def _sides(link: Span, inquiry: Inquiry) -> list[Passage]:
     second = inquiry.closest(weaker - first.stems)
     is_apart = inquiry.share(weaker, second.stems - first.stems) >= _OWN_SHARE
     return [first, second if is_apart else first]
-
-
-def _states_link(passage: Passage, link: Span) -> bool:
-    return bool(_ANY_LINK.search(passage.text)) or link.text.lower()[:5] in passage.text.lower()

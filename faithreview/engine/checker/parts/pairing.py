@@ -7,8 +7,8 @@ from faithreview.engine.checker.arithmetic import Basis
 from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.parts.base import Doubt, quoted
-from faithreview.engine.checker.passages import Wording
 from faithreview.engine.text.figures import Figure
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import Word
 
 _BETWEEN_ITEMS = re.compile(

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry
 from faithreview.engine.checker.parts.base import Doubt, absent, changed, quoted
-from faithreview.engine.checker.passages import Wording
 from faithreview.engine.text.figures import MONTHS, WEEKDAYS
 from faithreview.engine.text.spans import Span
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import any_of
 
 _NAME = re.compile(r"(?<=[\w,]\s)[A-ZÀ-Þ][^\W\d]+(?:[ -][A-ZÀ-Þ][^\W\d]+)*")
 _CALENDARS = (any_of(WEEKDAYS), any_of(MONTHS.replace("may", "(?-i:May)")))
 _PLACE_BEFORE = re.compile(r"\b(?:in|at|near)\s(?:the\s)?$", re.IGNORECASE)
+_NO_PERSON_AFTER = re.compile(r"\b(?:in|at|on|the|an?|by)\s$|,\s$")
+_FIRST_PERSON = any_of("I")
 _HE, _SHE = any_of("he|him|his|himself|mr"), any_of("she|her|hers|herself|mrs|ms|miss")
 _SUBJECT = any_of("he|she")
 
@@ -21,12 +23,15 @@ _SUBJECT = any_of("he|she")
 def unknown_name(inquiry: Inquiry) -> Iterator[Doubt]:
     for name in _names(inquiry.claim):
         stems = Wording(name).stems
-        unknown = [stem for stem in stems if not inquiry.source.has_like(stem)]
+        near = {stem[:4] for stem in inquiry.nearby_stems}
+        unknown = [s for s in stems if not inquiry.source.has_like(s) and s[:4] not in near]
         if not unknown or _abbreviates(name, inquiry):
             continue
         is_place = _PLACE_BEFORE.search(inquiry.claim.before(name).text)
         kind = ErrorType.CIRCUMSTANCE if is_place else ErrorType.ENTITY
-        yield Doubt(len(unknown) / len(stems), absent(kind, name))
+        # Initials often stand for words of the source, as "CEO" does for "chief executive".
+        is_initials = len(name.text) <= 4 and sum(map(str.isupper, name.text)) > 1
+        yield Doubt(0.3 if is_initials else len(unknown) / len(stems), absent(kind, name))
 
 
 def changed_day(inquiry: Inquiry) -> Iterator[Doubt]:
@@ -48,20 +53,25 @@ def changed_day(inquiry: Inquiry) -> Iterator[Doubt]:
 
 def wrong_pronoun(inquiry: Inquiry) -> Iterator[Doubt]:
     for match in inquiry.matches:
+        passage = match.passage
         for pronoun in match.clause.find(_SUBJECT)[:1]:
             same, other = (_HE, _SHE) if _HE.match(pronoun.text) else (_SHE, _HE)
-            passage = match.passage
             if same.search(passage.text):
                 continue
-            if rivals := [each for each in passage.find(_SUBJECT) if other.match(each.text)]:
+            rivals = [each for each in passage.find(_SUBJECT) if other.match(each.text)]
+            if rivals and not _FIRST_PERSON.search(passage.text):
                 yield Doubt(1, changed(ErrorType.PRONOUN, rivals[0], pronoun))
-            elif other.search(inquiry.claim.text) or _two_people(inquiry.claim.before(pronoun)):
+            elif _has_a_choice(inquiry.claim.before(pronoun)):
                 reason = f"The source does not say this of the person that {quoted(pronoun)} means."
                 yield Doubt(0.5, Fault(ErrorType.PRONOUN, reason, (pronoun,)))
 
 
-def _two_people(wording: Wording) -> bool:
-    return len(_names(wording)) + wording.text[:1].isupper() >= 2
+def _has_a_choice(before: Wording) -> bool:
+    """Whether a second person is named, after the one who opens the sentence."""
+    return any(
+        not _NO_PERSON_AFTER.search(lead := before.before(name).text) and len(lead.split()) > 1
+        for name in _names(before)
+    )
 
 
 def _names(wording: Wording) -> list[Span]:
