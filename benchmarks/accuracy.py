@@ -52,6 +52,8 @@ def sentence_table(metric: Metric, data: Path, most: int) -> Iterator[str]:
     for name, rows in reported_sets(data).items():
         evaluation = Evaluation(metric)
         evaluation.add(sample_sentences(rows, most))
+        if evaluation.bad_rows:
+            raise click.ClickException(f"{name}: {evaluation.bad_rows[0]}")
         sets.append(evaluation.sentences)
         found = Accuracy.of(evaluation.sentences)
         faithful = sum(each.faithful for each in evaluation.sentences)

@@ -22,7 +22,10 @@ CREDIT = (
 )
 # Only the planted cases are labelled as strictly as a verdict is defined, so they count for half.
 _SHARES = {"planted": 3}
-_STRONGEST_VETO = 0.95
+# The public sets' annotators seldom count a dropped or loosely named speaker as a fault.
+_UNLABELLED_IN_PUBLIC = ("saying", "speaker")
+# Enough for a rule alone to raise a flag, but it then ranks behind what the models object to.
+_STRONGEST_VETO = 0.5
 # What a check is taken to be worth until the examples show otherwise.
 _PRIOR_VETO, _SHRINKAGE = 0.5, 3e-3
 
@@ -56,17 +59,19 @@ def fit(examples: Sequence[Example], found: Sequence[Examination], weights: np.n
     names = list(found[0].signals)
     signals = np.array([list(each.signals.values()) for each in found])
     doubts = strengths(found)
+    public = np.array([not example.kind for example in examples])
+    doubts[np.ix_(public, [CHECKS.index(check) for check in _UNLABELLED_IN_PUBLIC])] = 0
     faithful = np.array([example.faithful for example in examples])
 
     def loss(parameters: np.ndarray) -> float:
         slopes, vetoes = np.split(parameters, [len(names)])
-        backed = expit(signals @ slopes) * (1 - doubts * vetoes).prod(axis=1)
+        backed = expit(signals @ slopes) * (1 - (doubts * vetoes).max(axis=1))
         likelihood = np.where(faithful, backed, 1 - backed).clip(min=1e-9)
         return float(
             -weights @ np.log(likelihood) + _SHRINKAGE * ((vetoes - _PRIOR_VETO) ** 2).sum()
         )
 
-    start = [0.0] * len(names) + [_PRIOR_VETO] * len(CHECKS)
+    start = [0.0] * len(names) + [_STRONGEST_VETO / 2] * len(CHECKS)
     bounds = [(None, None)] * len(names) + [(0, _STRONGEST_VETO)] * len(CHECKS)
     best = minimize(loss, start, bounds=bounds).x.round(3).tolist()
     return Weights(

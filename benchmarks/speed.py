@@ -28,7 +28,7 @@ Contender = Callable[[Sequence[Case]], object]
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rows", default=12, help="Rows from each set, each about another source.")
 def main(data: Path, rows: int) -> None:
-    """Time rows of DATA/sentences. The contenders take turns, so that other load hits all alike."""
+    """Measure processor time on rows of DATA/sentences, with the contenders taking turns."""
     stock = CrossEncoder(SummaC.default_model, model_kwargs={"dtype": torch.float32})
     contenders: dict[str, Contender] = {
         "stock": partial(all_pairs, stock),
@@ -67,9 +67,9 @@ def _race(contenders: dict[str, Contender], cases: list[Case]) -> dict[str, floa
     seconds: dict[str, float] = dict.fromkeys(contenders, 0)
     for start in range(0, len(cases), _ROWS_PER_TURN):
         for name, contender in contenders.items():
-            began = time.perf_counter()
+            began = time.process_time()
             contender(cases[start : start + _ROWS_PER_TURN])
-            seconds[name] += time.perf_counter() - began
+            seconds[name] += time.process_time() - began
     return seconds
 
 

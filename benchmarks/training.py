@@ -74,7 +74,8 @@ def _unreported(data: Path, name: str) -> list[Row]:
 
 
 def _all_planted() -> list[Example]:
-    return [*_planted(DATA / "planted_tune.jsonl"), *_planted(SHIPPED_CASES)]
+    paths = (DATA / "planted_tune.jsonl", DATA.with_name("planted_short.jsonl"), SHIPPED_CASES)
+    return [example for path in paths for example in _planted(path)]
 
 
 def _planted(path: Path) -> Iterator[Example]:

@@ -61,6 +61,10 @@ EXAMPLES = {
         "A March storm closed the pier in April.",
         "The pier closed in April, after a March storm.",
     ),
+    "agent": Example(
+        "The river was dredged. The floods stopped.", "Dredging the river ended the floods.",
+        "link", "Dredging the river ended the floods.", "The floods ended after the dredging.",
+    ),
     "stance": Example(
         "The union alleged that the firm hid the audit.", "The firm hid the audit.", "attribution",
         "The firm hid the audit.", "The union says the firm hid the audit.",

@@ -35,7 +35,7 @@ _REASONS = {
 
 def likeliest_fault(examination: Examination, weights: Weights, pointer: Pointer) -> Fault:
     doubts = examination.doubts
-    costs = {check: weights.vetoes[check] * doubt.strength for check, doubt in doubts.items()}
+    costs = weights.costs(examination)
     costliest = max(costs, key=costs.__getitem__, default=None)
     if costliest and costs[costliest] > 1 - weights.entailed(examination):
         return doubts[costliest].fault

@@ -1,6 +1,5 @@
 """A claim with its evidence: all that a part check may look at."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -75,11 +74,6 @@ class Inquiry:
         return dict.fromkeys(words, 0.0) | dict(
             zip(new, distances.clip(0, 1).tolist(), strict=True)
         )
-
-    @property
-    def novelty(self) -> float:
-        """How much of the claim has no counterpart in the source. The first words count most."""
-        return math.log1p(sum(self.strangeness.values()))
 
     def share(self, stems: Iterable[str], within: frozenset[str]) -> float:
         """The share of `stems` that is found `within`, with rarer words counting for more."""

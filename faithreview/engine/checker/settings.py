@@ -7,7 +7,7 @@ DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 SECOND_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 SEARCH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 #: A sentence whose score is lower than this is flagged.
-DEFAULT_THRESHOLD = 0.65
+DEFAULT_THRESHOLD = 0.6
 #: Stored with verdicts. It changes whenever the weights or the method do.
 CHECKER_VERSION = "1"
 

@@ -26,7 +26,8 @@ class Examination:
 
     @property
     def signals(self) -> dict[str, float]:
-        return {"bias": 1, "entailment": self.log_odds, "novelty": self.inquiry.novelty}
+        # Degrees of assent tell more than degrees of dissent, so each side has its own slope.
+        return {"bias": 1, "entailment": self.log_odds, "assent": max(0, self.log_odds)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,11 @@ class Weights:
         total = sum(weight * signals[name] for name, weight in self.signals.items())
         return (1 + math.tanh(total / 2)) / 2
 
+    def costs(self, examination: Examination) -> dict[str, float]:
+        """For each doubt, the chance that it is a fault."""
+        doubts = examination.doubts
+        return {check: self.vetoes[check] * doubt.strength for check, doubt in doubts.items()}
+
     def backed(self, examination: Examination) -> float:
-        """The chance that the claim is entailed and that every doubt is a false alarm."""
-        return self.entailed(examination) * math.prod(
-            1 - self.vetoes[check] * doubt.strength for check, doubt in examination.doubts.items()
-        )
+        """The chance that the claim is entailed and that the gravest doubt is a false alarm."""
+        return self.entailed(examination) * (1 - max(self.costs(examination).values(), default=0))

@@ -33,7 +33,7 @@ _UNIT = "|".join(
     re.escape(name).replace(r"\ ", r"[-\s]") for name in sorted(UNITS, key=len, reverse=True)
 )
 _FIGURE = re.compile(
-    rf"(?<!\w)(?:(?:{'|'.join(f'(?P<{b.name}>{words})' for b, words in _BOUNDS.items())})\s)?"
+    rf"(?<!\w)(?:(?<!-)(?:{'|'.join(f'(?P<{b.name}>{words})' for b, words in _BOUNDS.items())})\s)?"
     r"(?P<amount>(?:(?P<currency>(?:us)?[$£€¥₹]|usd|gbp|eur)\s?)?"
     rf"(?:(?P<clock>\d{{1,2}}(?:[:.]\d\d)?\s?[ap]\.?m\b|\d{{1,2}}:\d\d)"
     rf"|(?P<vague>(?:{'|'.join(SCALES)}))s(?=\sof\b)|(?<!\d[.,])(?:{NUMBER}))"

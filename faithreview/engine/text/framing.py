@@ -23,7 +23,7 @@ _SMALL_TALK = re.compile(
 _PRESENTS = re.compile(
     rf"(?:(?:{_COURTESY})\W+)?(?:here|below|the following|this)(?:['’]s| is| are)\b", re.IGNORECASE
 )
-_LENGTH = re.compile(r"\d+[- ](?:word|sentence|bullet|point)s?|(?<=count: )\d+", re.IGNORECASE)
+_LENGTH = re.compile(r"\d{1,6}[- ](?:word|sentence|bullet|point)s?|(?<=count: )\d+", re.IGNORECASE)
 _ABOUT_TEXT = word_set(
     "summary summaries summarized summarised overview recap synopsis abstract tl dr key main point "
     "points takeaway takeaways highlights findings details facts notes bullet brief short concise "

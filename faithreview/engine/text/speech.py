@@ -11,16 +11,28 @@ from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import AUXILIARIES, Word, any_of
 
 _STANCE = (
-    r"claim(?:s|ed|ing)(?! (?:of|for|responsibility))|(?:alleg|argu)(?:es?|ed|ing)|thinks?"
-    r"|accus(?:es|ed(?! of))|(?:insist|contend|assert|complain|reckon)(?:s|ed|ing)?|believe[sd]?"
-    r"|(?:maintain|boast)(?:s|ed)? that|critici[sz](?:es|ed)|blame[sd]|in the (?:view|opinion) of"
-    r"|(?:describ|regard|view|rat|rank|characteri[sz])e?[sd](?=(?: \S+){1,7} as )"
-    r"|call(?:s|ed)(?= (?:it|the|this|them) )"
+    r"claim(?:s|ed|ing)(?! (?:of|for|responsibility))|claim that|(?:alleg|argu)(?:es?|ed|ing)"
+    r"|accus(?:es?|ed(?! of))|(?:insist|contend|assert|complain|reckon|boast)(?:s|ed|ing)?|thinks?"
+    r"|believe[sd]?|maintain(?:s|ed)?(?= (?:that|the|it|he|she|they) )|swears?|swore|blame[sd]?"
+    r"|(?:submit(?:s|ted)|feels?|felt|fears?|suspects?|warn(?:s|ed)?|predict(?:s|ed)?) that"
+    r"|feels(?= the )|rates(?= it )|critici[sz](?:es?|ed)|gave evidence|testified"
+    r"|in the (?:view|opinion|words) of"
+    r"|(?<=['’]s\s)(?:view|opinion|position|case|evidence|account) (?:is|was) that"
+    r"|(?:(?:describ|regard|view|rat|rank|characteri[sz]|hail|prais|dismiss|condemn|denounc|tout"
+    r"|portray|defend)e?[sd]|sees)(?=(?: \S+){1,7} as )"
+    r"|(?:call|brand|label|deem|consider)(?:s|l?ed)(?= (?:it|the|this|them) )"
 )
-_SAYING = r"says?|said|saying|tells|told|according to|state[sd] that|testified|warn(?:s|ed)"
+_SAYING = (
+    r"says?|said|saying|tells|told|according to|warn(?:s|ed)|wrote"
+    r"|(?:state|estimate|calculate|declare)[sd]? that|(?:report|add|explain)(?:s|ed) that"
+)
 #: Verbs that mark what follows as someone's view, and those that only pass it on.
 TAKES_STANCE, SAYS = any_of(_STANCE), any_of(_SAYING)
-REPORTS = any_of(rf"{_STANCE}|{_SAYING}|(?:caution|report)(?:s|ed)|(?:not|conced|attribut)e[sd]")
+REPORTS = any_of(
+    rf"{_STANCE}|{_SAYING}|(?:caution|report)(?:s|ed)|(?:not|conced|attribut)e[sd]"
+    r"|expects?|puts|doubts?|found that"
+    r"|(?<!an\s)(?:estimat|conclud|advis|acknowledg|stat|den[iy])e[sd]|(?:predict|recommend|suggest|admit)(?:s|t?ed)|call(?:s|ed)|considers"
+)
 #: Any word with which a summary might credit a claim to someone.
 CREDITS = any_of(
     rf"{_STANCE}|{_SAYING}|(?:claim|alleg|accus|report|announc|stat|not|add|describ|call|warn|cit"
@@ -28,7 +40,8 @@ CREDITS = any_of(
     r"|charg|attribut|consider|suspect|fear|hop|prais|criticis|relay|point|caution|acknowledg|reveal"
     r"|mention|emphasi[sz]|stress|conclud|argu|object|propos|rais|recall|view|testif|want)"
     r"(?:e?[sd]?|ing|ted|i?edly|[ai]?tions?|e?ments?|ings?|ies|ied|m)"
-    r"|finds?|found|feels?|felt|sees?|thought|wrote|heard|opinion|account|word|concerns?"
+    r"|finds?|found|feels?|felt|sees?|thought|wrote|heard|opinion|word|concerns?|position"
+    r"|(?:['’]s|own|his|her|their) (?:account|count|telling|reckoning)"
 )
 
 _PRECEDES_SPEAKER = any_of("according to|in the")
@@ -55,7 +68,7 @@ class Speech:
         if len(after.words) < 3 and (commas := before.find(_COMMA)):
             return cls(verb, _name(before.after(commas[-1])), before.before(commas[-1]))
         first, *others = before.clauses
-        subjects = [first, *(clause for clause in others if not clause.text.startswith("who"))]
+        subjects = [first, *(clause for clause in others if not clause.text.startswith("who "))]
         return cls(verb, _name(subjects[-1]), after)
 
 

@@ -21,6 +21,7 @@ PART_CHECKS = (
     PartCheck("emphasis", certainty.added_emphasis),
     PartCheck("link", links.invented_link),
     PartCheck("fusion", links.fused_events),
+    PartCheck("agent", links.event_as_agent),
     PartCheck("stance", attribution.dropped_stance),
     PartCheck("saying", attribution.dropped_speaker),
     PartCheck("speaker", attribution.changed_speaker),

@@ -6,15 +6,29 @@ from collections.abc import Iterator
 from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry, Match
 from faithreview.engine.checker.parts.base import Doubt, quoted
+from faithreview.engine.checker.passages import Passage
+from faithreview.engine.text.spans import Span
 from faithreview.engine.text.speech import CREDITS, REPORTS, SAYS, TAKES_STANCE, Speech
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import any_of
 
 _JUDGES = any_of(
     r"too|best|worst|better|worse|the (?:most|least)|good|bad(?:ly)?|poor(?:ly)?|great|ahead of"
     r"|(?:more|less|fewer|\w+er)(?<!rather)(?: \w+){0,2} than(?! \W?\d)|deliberately|fully"
+    r"|never been"
+    r"|(?:is|are|was|were) (?:very|so|simply|an? (?:\w+ )?(?:success|failure|mistake|disaster))"
 )
 _HEARSAY = any_of("(?:tells|told) (?:me|us)")
-_FIRST_HAND = any_of(r"(?:I|we)(?=\s*$)")
+# Roles whose word is one side of a story.
+_PARTISAN = any_of(
+    r"(?:prosecutor|plaintiff|claimant|defendant|lawyer|attorney|critic|opponent|campaigner|activist"
+    r"|supporter|resident|neighbou?r|customer|caller|tenant|landlord|vendor|supplier|manufacturer"
+    r"|analyst|union)s?|witness(?:es)?|counsel|defen[cs]e|prosecution|opposition"
+)
+_ONESELF = any_of("I|my|we|our|he|his|she|her|it|its|they|their")
+_ANYONE = any_of("he|she|it|they|the (?:company|firm|group|study|report)")
+_LONGEST_NAME = 7
+_FIRST_HAND = any_of(r"(?:I|we|you)(?=(?:\W+\w+){0,2}\W*$)")
 _OWN_DOING = re.compile(r"\s*(?:that\s)?(?:it|he|she|they)\s(?:would|will|wants?|plans?)\b")
 _AUTHORITY = any_of(
     r"police|officials?|authorities|spokes\w+|ministry|department|agency|office|statement|(?-i:[A-Z]{3,5})"
@@ -35,30 +49,43 @@ def dropped_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
     """Doubt what someone merely said. It matters less for figures, and from officials."""
     for match, speech in _uncredited(inquiry):
         if not _is_contestable(match, speech) and not _OWN_DOING.match(speech.statement.text):
-            is_factual = _AUTHORITY.search(speech.speaker.text) or match.clause.figures
-            yield Doubt(
-                (0.3 if is_factual else 1) * _repeats(inquiry, match, speech),
-                _dropped(match, speech),
-            )
+            is_official = _AUTHORITY.search(speech.speaker.text)
+            gravity = 0.3 if is_official else 0.7 if match.clause.figures else 1
+            yield Doubt(gravity * _repeats(inquiry, match, speech), _dropped(match, speech))
 
 
 def changed_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
     for clause in inquiry.claim.clauses:
         for verb in clause.find(REPORTS)[:1]:
             ours = Speech.around(verb, clause)
-            passage = inquiry.closest(ours.statement.stems)
-            verbs = passage.find(REPORTS)
-            if not verbs or inquiry.share(ours.statement.stems, passage.stems) < 0.25:
+            written, passage = ours.speaker, inquiry.closest(ours.statement.stems)
+            if not written.stems or inquiry.share(ours.statement.stems, passage.stems) < 0.25:
                 continue
-            written, given = ours.speaker, Speech.around(verbs[0], passage).speaker
-            named = {s for each in inquiry.with_context(passage) for s in each.stems_with_speaker}
-            if written.stems and given.stems and not written.stems & named:
-                reason = (
-                    f"The source credits this to {quoted(given.span)}, not {quoted(written.span)}."
-                )
-                fault = Fault(ErrorType.ATTRIBUTION, reason, (written.span,), (given.span,))
+            given, names = _speaker_of(passage, inquiry)
+            if given and not written.stems & names:
+                reason = f"The source credits this to {quoted(given)}, not {quoted(written.span)}."
+                fault = Fault(ErrorType.ATTRIBUTION, reason, (written.span,), (given,))
                 # Words that the source lacks are more often another name for the same speaker.
-                yield Doubt(1 if all(map(inquiry.source.has, written.stems)) else 0.2, fault)
+                is_other = _is_in_source(written, inquiry) and not _ANYONE.fullmatch(given.text)
+                yield Doubt(1 if is_other else 0.3, fault)
+
+
+def _speaker_of(passage: Passage, inquiry: Inquiry) -> tuple[Span | None, frozenset[str]]:
+    """Find who speaks in `passage`, and all the words that may be used to name them."""
+    verbs = passage.find(REPORTS)
+    if not verbs:
+        return None, frozenset()
+    speech = Speech.around(verbs[0], passage)
+    names = passage.stems_with_speaker - (speech.statement.stems - speech.speaker.stems)
+    if not speech.speaker.stems:
+        # "She said": anyone in the sentence before may be meant.
+        names = names.union(*(each.stems for each in inquiry.with_context(passage)[:-1]))
+    is_named = 0 < len(speech.speaker.words) < _LONGEST_NAME
+    return speech.speaker.span if is_named else None, names
+
+
+def _is_in_source(speaker: Wording, inquiry: Inquiry) -> bool:
+    return 2 * sum(map(inquiry.source.has, speaker.stems)) > len(speaker.stems)
 
 
 def _uncredited(inquiry: Inquiry) -> Iterator[tuple[Match, Speech]]:
@@ -66,18 +93,25 @@ def _uncredited(inquiry: Inquiry) -> Iterator[tuple[Match, Speech]]:
     if _CLOSING_CREDIT.search(claim.text):
         return
     for match in inquiry.matches:
-        if CREDITS.search(claim.cut(claim.span.start, match.clause.span.end).text):
-            return
-        passage = match.passage
+        so_far, passage = Wording(claim.cut(claim.span.start, match.clause.span.end)), match.passage
         for verb in passage.find(TAKES_STANCE) + passage.find(SAYS):
-            if not _FIRST_HAND.search(passage.before(verb).text):
-                yield match, Speech.around(verb, passage)
+            speech = Speech.around(verb, passage)
+            if not _FIRST_HAND.search(passage.before(verb).text) and not _credits(so_far, speech):
+                yield match, speech
+
+
+def _credits(wording: Wording, speech: Speech) -> bool:
+    """Whether it has a word of credit, other than one that is part of what was said."""
+    return any(
+        not (stems := Wording(word).stems) or not stems <= speech.statement.stems
+        for word in wording.find(CREDITS)
+    )
 
 
 def _is_contestable(match: Match, speech: Speech) -> bool:
     said = match.passage.cut(speech.verb.start, match.passage.span.end).text
     is_opinion = TAKES_STANCE.match(said) or _JUDGES.search(speech.statement.text)
-    return bool(is_opinion or _HEARSAY.match(said))
+    return bool(is_opinion or _HEARSAY.match(said) or _PARTISAN.search(speech.speaker.text))
 
 
 def _repeats(inquiry: Inquiry, match: Match, speech: Speech) -> float:
@@ -87,7 +121,11 @@ def _repeats(inquiry: Inquiry, match: Match, speech: Speech) -> float:
         return 0
     inside = inquiry.share(match.clause.stems, speech.statement.stems)
     outside = inquiry.share(match.clause.stems, match.passage.stems - speech.statement.stems)
-    return min(1, 2.5 * inside) * (1 if inside > 1.5 * outside else 0.4)
+    # Naming the speaker is a kind of credit, unless they were speaking of themselves.
+    names_speaker = not _ONESELF.search(speech.statement.text) and (
+        (speech.speaker.stems - speech.statement.stems) & match.clause.stems
+    )
+    return min(1, 4 * inside) * (1 if inside > 1.5 * outside and not names_speaker else 0.3)
 
 
 def _dropped(match: Match, speech: Speech) -> Fault:

@@ -15,12 +15,15 @@ _DOUBTFUL = (
     r"|tentative(?:ly)?|provisional(?:ly)?|preliminary|unconfirmed|suspect(?:ed|s? that)"
     r"|suggest(?:s|ing)?|(?:seem|appear)(?:s|ed)? to|(?:thought|believed|rumou?red) to"
     r"|considering|exploring|(?:hop|aim)(?:es?|s|ing) to|on suspicion of"
+    r"|presumably|arguably|indicates? that|(?:associated|correlated) with|in talks"
+    r"|(?:try|trying) to"
     r"|accused of|according to the (?:indictment|complaint|lawsuit)"
 )
 _GUARDED = (
     r"expect(?:s|ed)?|forecasts?|estimated?|(?:plan|intend)(?:s|ning)? to|propos(?:es?|ed|ing)"
     r"|potential|should|would|sometimes|occasionally|often|usually|typically|generally|mostly|partly"
-    r"|in some|if|whether|unless|subject to|pending|thinks?|believes?"
+    r"|(?<!the\s)(?<!at\s)most(?= \w+s )|some(?= \w+s )|projected|tends? to|in some"
+    r"|if|whether|unless|subject to|pending|thinks?|believes?"
 )
 _HEDGES = {any_of(_DOUBTFUL): 1.0, any_of(_GUARDED): 0.4}
 _ANY_HEDGE = any_of(
@@ -29,7 +32,8 @@ _ANY_HEDGE = any_of(
     r"|seem\w*|appear\w*|suggest\w*|hint\w*|thought|believ\w+|fear\w*|doubt\w*|estimat\w+"
     r"|predict\w*|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?|ruled? out"
     r"|un(?:clear|certain|sure)|den(?:y|ies|ied)|disput\w+|indicat\w+|conceivabl[ey]|provided"
-    r"|depend\w*|free to|able to"
+    r"|depend\w*|free to|able to|presum\w+|link\w*|associat\w+|tied|negotiat\w+|majority|most"
+    r"|many|several|few|some"
 )
 _EMPHATIC = (
     r"always|never|invariably|definitely|certainly|undoubtedly|clearly|conclusively|guarantee[sd]?"

@@ -10,7 +10,7 @@ from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import MONTHS, WEEKDAYS
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
-from faithreview.engine.text.words import any_of
+from faithreview.engine.text.words import Word, any_of
 
 _CONNECTIVES = (
     r"because(?: of)?|(?:owing|thanks) to|as an? (?:result|consequence)(?: of)?|on account of"
@@ -28,7 +28,8 @@ _CAUSATIVES = (
     r"dr[io]ves?|push(?:es|ed|ing)|boost(?:s|ed|ing)|lift(?:s|ed|ing)|fuel(?:s|l?ed|l?ing)"
     r"|hurt(?:s|ing)?|enabl(?:e[sd]|ing)|led(?! by)"
     r"|generat(?:e[sd]|ing)|induc(?:e[sd]|ing)|motivat(?:e[sd]|ing)"
-    r"|(?:react|respond)(?:s|ed|ing)|explain(?:s|ing)|set off|meant"
+    r"|(?:react|respond)(?:s|ed|ing)|explain(?:s|ing)|responsible for|prevent(?:s|ed|ing)"
+    r"|set off|meant"
 )
 _LINKS = {any_of(_CONNECTIVES): 1.0, any_of(_CAUSATIVES): 0.7}
 _ANY_LINK = any_of(rf"{_CONNECTIVES}|blam\w+|cit(?:ed|ing)|means?|(?<=,\s)(?:as|since)")
@@ -37,6 +38,8 @@ _MOMENT = any_of(
     rf"{MONTHS.replace('may', '(?-i:May)')}|{WEEKDAYS}|(?:19|20)\d\d"
     r"|\d+(?:st|nd|rd|th)|then|later|afterwards"
 )
+_TOLD_APART = "The source tells of these events separately, and gives no link between them."
+_SUBJECT = 5
 _SIDE = 10
 _OWN_SHARE = 0.2
 
@@ -65,18 +68,40 @@ def fused_events(inquiry: Inquiry) -> Iterator[Doubt]:
     dated = [passage for passage in inquiry.nearby if _MOMENT.search(passage.text)]
     for first, second in combinations(dated, 2):
         times = [{moment.text for moment in each.find(_MOMENT)} for each in (first, second)]
-        if abs(first.position - second.position) > 1 or times[0] == times[1]:
-            continue
-        if any(_ANY_LINK.search(each.text) for each in (first, second)):
+        if times[0] == times[1] or not _are_unlinked(first, second):
             continue
         for clause in claim.clauses:
             own = (first.stems - second.stems, second.stems - first.stems)
             least = min(len(clause.stems & stems) for stems in own)
             if least >= 2 and not _SEQUENCE.search(clause.text):
-                reason = (
-                    "The source tells of these events separately, and gives no link between them."
-                )
-                yield Doubt(1, Fault(ErrorType.LINK, reason, (clause.span,)))
+                yield Doubt(1, Fault(ErrorType.LINK, _TOLD_APART, (clause.span,)))
+
+
+def event_as_agent(inquiry: Inquiry) -> Iterator[Doubt]:
+    """Doubt a clause whose subject is an event and whose predicate is told of elsewhere.
+
+    "The river was dredged. It did not flood." does not say "Dredging the river stopped floods."
+    """
+    for clause in inquiry.claim.clauses:
+        if _SEQUENCE.search(clause.text):
+            continue
+        for word in clause.words[:_SUBJECT]:
+            cause = next((p for p in inquiry.nearby if _is_event_in(word, p)), None)
+            rest = clause.after(word.span).stems - cause.stems if cause else frozenset()
+            effect = inquiry.closest(rest)
+            if cause and _are_unlinked(cause, effect) and inquiry.share(rest, effect.stems) >= 0.4:
+                yield Doubt(1, Fault(ErrorType.LINK, _TOLD_APART, (clause.span,)))
+
+
+def _is_event_in(word: Word, passage: Passage) -> bool:
+    """Whether `word` is a noun made of something that `passage` says was done."""
+    forms = {each.lower for each in passage.words if each.stem == word.stem}
+    return not word.lower.endswith("ed") and bool(forms) and all(f.endswith("ed") for f in forms)
+
+
+def _are_unlinked(first: Passage, second: Passage) -> bool:
+    is_near = abs(first.position - second.position) == 1
+    return is_near and not any(_ANY_LINK.search(each.text) for each in (first, second))
 
 
 def _sides(link: Span, inquiry: Inquiry) -> list[Passage]:
