@@ -46,9 +46,9 @@ def _case(rows: list[Row], words: int) -> Case:
 
 
 def _seconds(checker: LocalChecker, case: Case) -> float:
-    began = time.perf_counter()
+    began = time.process_time()
     checker.check([case])
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def _peak_bytes() -> int:

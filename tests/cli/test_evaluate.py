@@ -3,7 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from faithreview.cli import main
+from faithreview.cli.evaluate import evaluate as command
+from faithreview.cli.terminal import CommandGroup
 from faithreview.engine.checker.local import LocalChecker
 
 SOURCE = "The ferry leaves at nine. Dogs travel free."
@@ -25,7 +26,9 @@ def evaluate(tmp_path):
         path = tmp_path / "labelled.jsonl"
         path.write_text("\n".join(map(json.dumps, rows)))
         arguments = ["evaluate", str(path), "--fast", *options]
-        return CliRunner().invoke(main, arguments, catch_exceptions=False)
+        return CliRunner().invoke(
+            CommandGroup(commands=[command]), arguments, catch_exceptions=False
+        )
 
     return evaluate
 

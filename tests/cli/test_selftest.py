@@ -3,7 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from faithreview.cli import main
+from faithreview.cli.selftest import selftest as command
+from faithreview.cli.terminal import CommandGroup
 
 SOURCE = "The ferry leaves at nine. Dogs travel free."
 DEFECT = {"kind": "figure", "expect": "flag", "sentence": "The ferry leaves at ten."}
@@ -20,7 +21,9 @@ def selftest(tmp_path):
         ]
         path.write_text("\n".join(lines))
         arguments = ["selftest", *([str(path)] if rows else []), *options]
-        return CliRunner().invoke(main, arguments, catch_exceptions=False)
+        return CliRunner().invoke(
+            CommandGroup(commands=[command]), arguments, catch_exceptions=False
+        )
 
     return selftest
 

@@ -62,8 +62,9 @@ EXAMPLES = {
         "The pier closed in April, after a March storm.",
     ),
     "agent": Example(
-        "The river was dredged. The floods stopped.", "Dredging the river ended the floods.",
-        "link", "Dredging the river ended the floods.", "The floods ended after the dredging.",
+        "The river was dredged. The floods stopped.", "Dredging the river stopped the floods.",
+        "link", "Dredging the river stopped the floods.",
+        "The floods stopped after the dredging.",
     ),
     "stance": Example(
         "The union alleged that the firm hid the audit.", "The firm hid the audit.", "attribution",

@@ -31,7 +31,6 @@ Network = Callable[..., tuple[Tensor, Tensor | None]]
 
 # Kernels are compiled and kept for each shape, so lengths are rounded up to keep them few.
 _LENGTH_STEP = 8
-_LARGE = 300_000_000
 _PAIRS_AT_ONCE = 2048
 _PAIRS_CACHED = 20_000
 
@@ -127,8 +126,7 @@ def _network(checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime) 
         return _first_answer_token(checkpoint, form, runtime)
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
     if is_deberta_v3(config):
-        is_large = model.num_parameters() > _LARGE
-        return LeanDeberta(model, replace(runtime, spares_memory=is_large)).eval()
+        return LeanDeberta(model, runtime).eval()
     runtime.adopt(model)
     return lambda **inputs: (model(**inputs).logits, None)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import HfApi, constants, errors, hf_hub_download, try_to_load_from_cache
-from huggingface_hub.utils import tqdm  # type: ignore[attr-defined]
+from tqdm import tqdm
 
 from faithreview.engine.errors import ModelUnavailableError
 from faithreview.engine.models.downloads import Download, OnDownload
@@ -88,11 +88,11 @@ def _weights(files: list[str]) -> list[str]:
 
 
 def _reporter(name: str, on_download: OnDownload | None) -> type[tqdm]:
-    class Reporter(tqdm):
+    class Reporter(tqdm):  # type: ignore[misc]
         """A progress bar that tells the caller instead of drawing."""
 
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": False, "file": io.StringIO()})  # type: ignore[no-untyped-call]
+            super().__init__(**options | {"disable": False, "file": io.StringIO()})
 
         def display(self, *_: object, **__: object) -> None:
             if on_download and self.total:

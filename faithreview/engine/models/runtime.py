@@ -24,8 +24,6 @@ _PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 class Runtime:
     device: torch.device
     dtype: torch.dtype
-    #: Keep 16-bit weights as they came, and widen each only while it is used.
-    spares_memory: bool = False
 
     @classmethod
     def best(cls) -> Self:
@@ -34,6 +32,9 @@ class Runtime:
             if not threads.isdecimal() or not int(threads):
                 raise InputError(f'FAITHREVIEW_THREADS must be 1 or more, not "{threads}".')
             torch.set_num_threads(int(threads))
+        # oneDNN keeps a compiled kernel for each shape that it meets, by default a thousand.
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, "64")
         device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         fastest = "bfloat16" if device.type == "cpu" and _cpu_has_bfloat16() else "float32"
         precision = os.environ.get("FAITHREVIEW_PRECISION") or fastest
@@ -51,7 +52,8 @@ class Runtime:
         return tensor.detach().to(self.device, self.dtype, copy=True)
 
     def linear(self, weight: Tensor, bias: Tensor | None) -> nn.Module:
-        if self.spares_memory and weight.itemsize < self.dtype.itemsize:
+        if weight.itemsize < self.dtype.itemsize:
+            # 16-bit weights stay as they came, and each is widened only while it is used.
             weight = weight.detach().to(self.device, copy=True)
         elif self._has_onednn:
             # Laid out for the kernel once, instead of at every call.
