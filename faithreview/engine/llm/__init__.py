@@ -1,0 +1,1 @@
+"""Asking a language model, through litellm. Nothing is sent unless one is configured."""

@@ -1,0 +1,198 @@
+"""Gets an answer for every item of every question, or the reason why there is none."""
+
+import hashlib
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+
+from faithreview.engine.llm.client import Ending, Reply, Request, client_for
+from faithreview.engine.llm.endpoints import Endpoint
+from faithreview.engine.llm.ledger import Ledger, Usage
+from faithreview.engine.llm.prompts import Prompt
+from faithreview.engine.llm.replies import Answer, answers_in
+from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.text.clauses import split_to_fit
+from faithreview.engine.text.spans import Span
+
+ITEMS_PER_REQUEST = 10
+_ATTEMPTS = 3
+_SHORTEST_WINDOW = 400
+_ITEMS_BEFORE = 3
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: Prompt
+    items: Sequence[str]
+    source: str = ""
+    #: Whether an answer that fits the schema also makes sense. Those that don't are asked again.
+    accepts: Callable[[Answer], bool] = lambda _: True
+    #: The positions of the items to ask about, the others being only context. None means all.
+    wanted: Sequence[int] | None = None
+
+
+@dataclass
+class Outcome:
+    """What came of one item. It has several answers when the source had to be read in pieces."""
+
+    answers: list[Answer] = field(default_factory=list)
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class _Call:
+    question: Question
+    outcomes: Mapping[int, Outcome]
+    positions: tuple[int, ...]
+    window: str
+    attempt: int = 1
+
+    @property
+    def request(self) -> Request:
+        prompt, items, first = self.question.prompt, self.question.items, self.positions[0]
+        data = {
+            "source": self.window,
+            "preceding": " ".join(items[max(first - _ITEMS_BEFORE, 0) : first]),
+            "items": [{"id": str(at + 1), "text": items[at]} for at in self.positions],
+        }
+        user = json.dumps(
+            {name: value for name, value in data.items() if value}, ensure_ascii=False
+        )
+        reminder = f"\n\nThis is attempt {self.attempt}. Keep to the schema." * (self.attempt > 1)
+        expected = prompt.tokens_per_answer * len(self.positions)
+        return Request(prompt.system + reminder, user, prompt.schema, expected)
+
+    def halved(self) -> list["_Call"]:
+        middle = len(self.positions) // 2
+        halves = (self.positions[:middle], self.positions[middle:])
+        return [replace(self, positions=half) for half in halves]
+
+
+class Judge:
+    def __init__(self, endpoint: Endpoint, ledger: Ledger) -> None:
+        self.endpoint = endpoint
+        self.ledger = ledger
+        self._client = client_for(endpoint)
+
+    def estimate(self, questions: Sequence[Question]) -> Usage:
+        """What asking would cost if nothing were cached and nothing had to be asked again."""
+        calls = (call for question in questions for call in _first_calls(question, {}))
+        return sum(map(self._likely_usage, calls), Usage())
+
+    def ask(
+        self, questions: Sequence[Question], on_progress: OnProgress
+    ) -> list[dict[int, Outcome]]:
+        """Return each question's outcomes by position.
+
+        Raises ModelUnavailableError when the LLM cannot be used or the budget is spent. What was
+        paid for until then is in the ledger.
+        """
+        outcomes = [{at: Outcome() for at in _positions(question)} for question in questions]
+        pairs = zip(questions, outcomes, strict=True)
+        waiting = deque(call for pair in pairs for call in _first_calls(*pair))
+        flying: dict[Future[Reply], _Call] = {}
+        stop = threading.Event()
+        with ThreadPoolExecutor(self.endpoint.concurrency) as pool:
+            try:
+                while waiting or flying:
+                    on_progress()
+                    if waiting and len(flying) < self.endpoint.concurrency:
+                        call = waiting.popleft()
+                        if reply := self._recall(call):
+                            waiting += _settle(call, reply)
+                            continue
+                        self._require_budget([call, *flying.values()])
+                        flying[pool.submit(self._client.send, call.request, stop)] = call
+                        continue
+                    for landed in wait(flying, timeout=1, return_when=FIRST_COMPLETED).done:
+                        waiting += self._land(flying.pop(landed), landed.result())
+            finally:
+                stop.set()
+                for future, call in flying.items():
+                    if not future.exception():
+                        self._land(call, future.result())
+        return outcomes
+
+    def _likely_usage(self, call: _Call) -> Usage:
+        request = call.request
+        return self._client.price(request.tokens_in, request.expected_tokens)
+
+    def _require_budget(self, calls: list[_Call]) -> None:
+        self.ledger.budget.require_room_for(
+            sum(map(self._likely_usage, calls), self.ledger.spent())
+        )
+
+    def _land(self, call: _Call, reply: Reply) -> list[_Call]:
+        self.ledger.spend(reply.usage)
+        # A useless reply is not kept, so that trying again later can do better.
+        is_too_many = reply.ending is Ending.CUT_OFF and len(call.positions) > 1
+        if is_too_many or _usable(call, reply):
+            self.ledger.remember(self._key(call), json.dumps([reply.ending.name, reply.text]))
+        return _settle(call, reply)
+
+    def _recall(self, call: _Call) -> Reply | None:
+        if (kept := self.ledger.recall(self._key(call))) is None:
+            return None
+        ending, text = json.loads(kept)
+        return Reply(Ending[ending], text)
+
+    def _key(self, call: _Call) -> str:
+        request = replace(call, attempt=1).request
+        identity = [self.endpoint.model, self.endpoint.url, request.system, request.user]
+        return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
+
+
+def _positions(question: Question) -> Sequence[int]:
+    return range(len(question.items)) if question.wanted is None else question.wanted
+
+
+def _first_calls(question: Question, outcomes: Mapping[int, Outcome]) -> Iterator[_Call]:
+    positions = tuple(_positions(question))
+    for start in range(0, len(positions), ITEMS_PER_REQUEST):
+        yield _Call(
+            question, outcomes, positions[start : start + ITEMS_PER_REQUEST], question.source
+        )
+
+
+def _usable(call: _Call, reply: Reply) -> dict[int, Answer]:
+    if reply.ending not in (Ending.FINISHED, Ending.CUT_OFF):
+        return {}
+    found, question = answers_in(reply.text), call.question
+    answers = {at: found.get(str(at + 1), {}) for at in call.positions}
+    return {at: a for at, a in answers.items() if question.prompt.fits(a) and question.accepts(a)}
+
+
+def _settle(call: _Call, reply: Reply) -> list[_Call]:
+    """Take the usable answers, and return the calls that ask for the others."""
+    if reply.ending is Ending.OVERFLOW:
+        return _shortened(call)
+    usable = _usable(call, reply)
+    for at, answer in usable.items():
+        call.outcomes[at].answers.append(answer)
+    rest = replace(call, positions=tuple(at for at in call.positions if at not in usable))
+    if reply.ending is Ending.FAILED:
+        return _given_up(rest, reply.text)
+    if reply.ending is Ending.CUT_OFF and len(rest.positions) > 1:
+        return rest.halved()
+    if rest.positions and call.attempt < _ATTEMPTS:
+        return [replace(rest, attempt=call.attempt + 1)]
+    return _given_up(rest, f"it gave no usable answer in {_ATTEMPTS} attempts")
+
+
+def _shortened(call: _Call) -> list[_Call]:
+    if len(call.window) > _SHORTEST_WINDOW:
+        whole = Span(call.window, 0, len(call.window))
+        pieces = split_to_fit(whole, len(call.window) * 2 // 3)
+        return [replace(call, window=piece.text) for piece in pieces]
+    if len(call.positions) > 1:
+        return call.halved()
+    return _given_up(call, "the text is too long for it")
+
+
+def _given_up(call: _Call, cause: str) -> list[_Call]:
+    for at in call.positions:
+        call.outcomes[at].failure = f"The LLM could not check this: {cause}."
+    return []
