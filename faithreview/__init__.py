@@ -4,12 +4,12 @@ import threading
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from faithreview.engine.checker.settings import DEFAULT_MODEL, DEFAULT_THRESHOLD, CheckerSettings
+from faithreview.engine.checker.settings import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from faithreview.engine.errors import InputError, ModelUnavailableError
 from faithreview.engine.results import Result, SentenceResult
 
 if TYPE_CHECKING:
-    from faithreview.engine.checker.local import LocalChecker
+    from faithreview.engine.metrics.base import Metric
 
 __all__ = ["InputError", "ModelUnavailableError", "Result", "SentenceResult", "check"]
 
@@ -37,11 +37,13 @@ def check(
         raise InputError("The threshold must lie between 0 and 1.")
     row = pair(source, summary)
     with _one_at_a_time:
-        return check_rows(_checker(CheckerSettings(model, fast)), [row], threshold)[0]
+        checker = _checker(model, fast)
+        checker.threshold = threshold
+        return check_rows(checker, [row])[0]
 
 
 @lru_cache(maxsize=1)
-def _checker(settings: CheckerSettings) -> "LocalChecker":
-    from faithreview.engine.checker.local import LocalChecker
+def _checker(model: str, fast: bool) -> "Metric":
+    from faithreview.engine.metrics.fidelity import Fidelity
 
-    return LocalChecker(settings)
+    return Fidelity(model, fast=fast)

@@ -6,7 +6,12 @@ Commands import what they need when they run, so that `--help` loads neither Dja
 import click
 
 from faithreview.cli.check import check
+from faithreview.cli.evaluate import evaluate
 from faithreview.cli.exchange import export, import_
+from faithreview.cli.pairs import pairs
+from faithreview.cli.quotes import quotes
+from faithreview.cli.score import score
+from faithreview.cli.selftest import selftest
 from faithreview.cli.serve import serve, worker
 from faithreview.cli.terminal import CommandGroup
 from faithreview.cli.users import user
@@ -14,7 +19,19 @@ from faithreview.cli.users import user
 
 @click.group(
     cls=CommandGroup,
-    commands=[serve, worker, check, import_, export, user],
+    commands=[
+        serve,
+        worker,
+        check,
+        score,
+        quotes,
+        pairs,
+        evaluate,
+        selftest,
+        import_,
+        export,
+        user,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="faithreview")

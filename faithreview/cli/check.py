@@ -4,25 +4,23 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import click
 
-from faithreview.cli import options
-from faithreview.cli.terminal import printable, progress, say, write
+from faithreview.cli import measuring, options
+from faithreview.cli.terminal import printable, say, write
 from faithreview.engine.checker.findings import Verdict
-from faithreview.engine.checker.settings import CheckerSettings
 from faithreview.engine.errors import InputError
-from faithreview.engine.files import decoding, limits, writers
+from faithreview.engine.files import limits, writers
 from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.results import Result, SentenceResult, Status
 
-_ROWS_PER_BATCH = 16
 _TABLE = writers.Layout(
     fields=(
         *("summary_id", "sentence", "start", "end", "status", "verdict", "score"),
-        *("error_type", "reason", "spans", "quotes", "caveat"),
+        *("error_type", "reason", "spans", "quotes", "caveat", "against"),
     ),
     passages=frozenset({"spans", "quotes"}),
 )
@@ -35,23 +33,15 @@ Results = Iterable[tuple[str, Result]]
 @click.option("--source", type=options.FILE, help="A text file that holds one source.")
 @click.option("--summary", type=options.FILE, help="A text file that holds its summary.")
 @options.format_option("text", "jsonl", "csv", "json")
-@options.model_option
-@options.threshold_option
-@options.fast_option
+@measuring.metric_options
 def check(
-    file: Path | None,
-    source: Path | None,
-    summary: Path | None,
-    format_: str,
-    model: str,
-    threshold: float,
-    fast: bool,
+    file: Path | None, source: Path | None, summary: Path | None, format_: str, **choice: Any
 ) -> None:
     """Check every row of a CSV or JSONL FILE, or one --source and --summary.
 
     Exits with 0 when all is backed, 1 when something is not, and 2 on bad input or a failed check.
     """
-    tally = _Tally(CheckerSettings(model, fast), threshold)
+    tally = _Tally(measuring.Choice(**choice))
     if file and not (source or summary):
         if format_ == "json":
             raise click.UsageError("--format json is for one pair. Use jsonl for a file.")
@@ -68,9 +58,8 @@ def check(
 class _Tally:
     """Checks rows, and counts how they came out."""
 
-    def __init__(self, settings: CheckerSettings, threshold: float) -> None:
-        self.settings = settings
-        self.threshold = threshold
+    def __init__(self, choice: measuring.Choice) -> None:
+        self.choice = choice
         self.sentences: Counter[str] = Counter()
         self.unchecked_rows = 0
 
@@ -82,8 +71,7 @@ class _Tally:
             f"{self.sentences[Status.FAILED]:,} failed",
         ]
         rows = f" Rows without a result: {self.unchecked_rows:,}." if self.unchecked_rows else ""
-        trust = "" if self.settings.calibrated else " This model's scores were not calibrated."
-        return f"Sentences: {', '.join(counts)}.{rows}{trust}"
+        return f"Sentences: {', '.join(counts)}.{rows}"
 
     @property
     def exit_status(self) -> int:
@@ -92,7 +80,9 @@ class _Tally:
     def check_pair(self, source: Path, summary: Path) -> Results:
         from faithreview.engine.files.parsing import pair
 
-        row = pair(_read(source, limits.SOURCE_LENGTH), _read(summary, limits.SUMMARY_LENGTH))
+        row = pair(
+            options.read(source, limits.SOURCE_LENGTH), options.read(summary, limits.SUMMARY_LENGTH)
+        )
         [(_, result)] = self._check([row], total=1)
         if result.score is None:
             raise InputError(f"No verdict was reached: {_why_unchecked(result)}")
@@ -108,31 +98,21 @@ class _Tally:
             yield row.id or str(row.number), result
 
     def _check(self, rows: Iterable[Row | BadRow], total: int) -> Iterator[tuple[Row, Result]]:
-        from faithreview.engine.checking import check_rows_apart
+        from faithreview.engine.checking import check_rows
 
-        checker = options.load_checker(self.settings)
-        remaining, done = iter(rows), 0
-        with progress(bar=not sys.stdout.isatty()) as report:
-            while batch := list(islice(remaining, _ROWS_PER_BATCH)):
-                report("Checking", done, total)
-                for bad in (row for row in batch if isinstance(row, BadRow)):
-                    self._reject(bad)
-                good = [row for row in batch if isinstance(row, Row)]
-                results = check_rows_apart(checker, good, self.threshold)
-                self.sentences.update(s.verdict or s.status for r in results for s in r.sentences)
-                yield from zip(good, results, strict=True)
-                done += len(batch)
+        metric = self.choice.load(against="source")
+        for batch in measuring.in_batches(rows, total, bar=not sys.stdout.isatty()):
+            for bad in (row for row in batch if isinstance(row, BadRow)):
+                self._reject(bad)
+            good = [row for row in batch if isinstance(row, Row)]
+            results = check_rows(metric, good)
+            self.sentences.update(s.verdict or s.status for r in results for s in r.sentences)
+            yield from zip(good, results, strict=True)
+        measuring.say_spending(metric)
 
     def _reject(self, row: BadRow) -> None:
         self.unchecked_rows += 1
         say(str(row))
-
-
-def _read(path: Path, limit: int) -> str:
-    try:
-        return decoding.read_text(path, limit)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 def _why_unchecked(result: Result) -> str:
@@ -143,6 +123,7 @@ def _why_unchecked(result: Result) -> str:
 def _as_text(results: Results) -> Iterator[bytes]:
     for name, result in results:
         lines = [f"== {name}"] if name else []
+        lines += ["(against the reference, as there is no source)"] * (result.against != "source")
         lines += [line for sentence in result.sentences for line in _describe(sentence)]
         yield printable("\n".join(lines) + "\n\n").encode()
 
@@ -172,7 +153,12 @@ def _as_jsonl(results: Results) -> Iterator[bytes]:
 
 def _as_csv(results: Results) -> Iterator[bytes]:
     records = (
-        {"summary_id": name, "sentence": sentence.text, **asdict(sentence)}
+        {
+            "summary_id": name,
+            "against": result.against,
+            "sentence": sentence.text,
+            **asdict(sentence),
+        }
         for name, result in results
         for sentence in result.sentences
     )

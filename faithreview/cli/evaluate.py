@@ -3,7 +3,7 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -20,10 +20,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file", type=options.FILE)
 @measuring.metric_options
+@measuring.against_option
 @options.format_option("text", "json")
-def evaluate(
-    file: Path, name: str, model: str | None, threshold: float | None, fast: bool, format_: str
-) -> None:
+def evaluate(file: Path, against: str | None, format_: str, **choice: Any) -> None:
     """Compare a metric with the labels in FILE, by summary and by sentence.
 
     A label is 1 for faithful and 0 for not. Exits with 2 when a row could not be used.
@@ -34,11 +33,12 @@ def evaluate(
     total = count_rows(file)
     if not any(isinstance(row, Row) and is_labelled(row) for row in read_rows(file)):
         raise InputError('No usable row has a "label", of its own or on its "sentences".')
-    evaluation = Evaluation(measuring.load_metric(name, model, threshold, fast))
+    evaluation = Evaluation(measuring.Choice(**choice).load_for(file, against))
     for batch in measuring.in_batches(read_rows(file), total):
         evaluation.add(batch)
     for bad in evaluation.bad_rows:
         say(str(bad))
+    measuring.say_spending(evaluation.metric)
 
     levels = {"sentences": evaluation.sentences, "summaries": evaluation.summaries}
     accuracies = {level: Accuracy.of(found) for level, found in levels.items() if found}

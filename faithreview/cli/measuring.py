@@ -1,8 +1,10 @@
-"""What the commands that judge a metric share."""
+"""What the commands that run a metric share."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -11,6 +13,8 @@ from faithreview.cli import options
 from faithreview.cli.terminal import printable, progress, say
 
 if TYPE_CHECKING:
+    from faithreview.engine.llm.judge import Judge
+    from faithreview.engine.llm.ledger import Budget
     from faithreview.engine.metrics.base import Metric
 
 Item = TypeVar("Item")
@@ -18,40 +22,126 @@ Item = TypeVar("Item")
 _ROWS_PER_BATCH = 16
 
 
+against_option = click.option(
+    "--against",
+    type=click.Choice(["source", "reference"]),
+    help="What to compare each summary with. Default: the metric's own choice.",
+)
+llm_option = click.option("--llm", metavar="NAME", help="Which configured LLM to ask.")
+
+
 def metric_options(command: options.Command) -> options.Command:
+    """The options that make up a `Choice`."""
     for option in reversed(
         [
             click.option("--metric", "name", default="fidelity", show_default=True, metavar="NAME"),
-            click.option("--model", help="A name on the Hugging Face hub, or a folder."),
+            click.option("--model", help="A model on the hub or in a folder, or an LLM's name."),
             click.option("--threshold", type=float, help="Scores this high pass."),
-            options.fast_option,
+            click.option("--fast", is_flag=True, help="Trade some accuracy for speed."),
+            llm_option,
+            click.option("--reasons", is_flag=True, help="Have an LLM explain each claim."),
+            click.option("--budget-tokens", type=click.IntRange(1), help="Stop an LLM at this."),
+            click.option("--budget-dollars", type=click.FloatRange(0), help="Stop an LLM at this."),
         ]
     ):
         command = option(command)
     return command
 
 
-def load_metric(name: str, model: str | None, threshold: float | None, fast: bool) -> "Metric":
-    """Load a metric. What is not chosen is the metric's own default, or the configured checker."""
-    from faithreview.engine.metrics import METRICS
+@dataclass(frozen=True)
+class Choice:
+    """What is not chosen is what the operator configured, or else the metric's own default."""
 
-    if name not in METRICS:
-        raise click.BadParameter(f"choose from {', '.join(METRICS)}.", param_hint="--metric")
-    configured = os.environ.get("FAITHREVIEW_MODEL") if name == "fidelity" else None
-    metric = METRICS[name](model or configured, threshold, fast=fast)
-    with progress() as report:
-        metric.load(
-            lambda at: report(f"Downloading {at.model} (MB)", at.done // 10**6, at.total // 10**6)
+    name: str
+    model: str | None
+    threshold: float | None
+    fast: bool
+    llm: str | None
+    reasons: bool
+    budget_tokens: int | None
+    budget_dollars: float | None
+
+    def load_for(self, file: Path, against: str | None) -> "Metric":
+        """Load the metric, to compare with a text that the rows of `file` have."""
+        from faithreview.engine.checking import comparison_for
+        from faithreview.engine.files.reader import read_rows
+
+        wanted = [against] if against else self._kind.compares_with
+        return self.load(comparison_for(read_rows(file), wanted))
+
+    def load(self, against: str) -> "Metric":
+        from faithreview.engine.metrics import configured_model
+
+        metric = self._kind(
+            self.model or configured_model(self.name),
+            self._checked_threshold,
+            fast=self.fast,
+            against=against,
+            llm=self._judge(),
+            reasons=self.reasons,
         )
-    if metric.caveat:
-        say(metric.caveat)
-    return metric
+        with progress() as report:
+            metric.load(
+                lambda at: report(
+                    f"Downloading {at.model} (MB)", at.done // 10**6, at.total // 10**6
+                )
+            )
+        if metric.caveat:
+            say(metric.caveat)
+        return metric
+
+    @property
+    def _kind(self) -> type["Metric"]:
+        from faithreview.engine.metrics import METRICS
+
+        if self.name not in METRICS:
+            raise click.BadParameter(f"choose from {', '.join(METRICS)}.", param_hint="--metric")
+        return METRICS[self.name]
+
+    @property
+    def _checked_threshold(self) -> float | None:
+        lowest = 0 if self._kind.is_checker else -1
+        if self.threshold is not None and not lowest <= self.threshold <= 1:
+            raise click.BadParameter(
+                f"it must lie between {lowest} and 1.", param_hint="--threshold"
+            )
+        return self.threshold
+
+    def _judge(self) -> "Judge | None":
+        from faithreview.engine.llm.ledger import Budget
+        from faithreview.engine.metrics.base import LlmUse
+
+        use, budget = self._kind.llm_use, Budget(self.budget_tokens, self.budget_dollars)
+        if self.llm and use is LlmUse.NEVER:
+            raise click.BadParameter(f"{self.name} uses no LLM.", param_hint="--llm")
+        if self.llm or use is LlmUse.ALWAYS:
+            return judge_named(self.llm or self.model or "", budget)
+        return None
+
+
+def judge_named(name: str, budget: "Budget | None" = None) -> "Judge":
+    import platformdirs
+
+    from faithreview.engine.llm import endpoints
+    from faithreview.engine.llm.judge import Judge
+    from faithreview.engine.llm.ledger import FolderLedger
+
+    endpoint = endpoints.find(name)
+    say(f"The texts are sent to {endpoint.destination}.")
+    home = os.environ.get("FAITHREVIEW_HOME") or platformdirs.user_cache_dir("faithreview", False)
+    return Judge(endpoint, FolderLedger(Path(home).expanduser() / "llm-replies", budget))
+
+
+def say_spending(metric: "Metric") -> None:
+    if metric.llm:
+        say(f"Spent on the LLM: {metric.llm.ledger.spent()}.")
 
 
 def settings_of(metric: "Metric") -> dict[str, object]:
     return {
         "metric": metric.name,
         "model": metric.model,
+        "against": metric.against,
         "threshold": metric.threshold,
         "fast": metric.fast,
     }
@@ -59,13 +149,16 @@ def settings_of(metric: "Metric") -> dict[str, object]:
 
 def heading(metric: "Metric") -> str:
     speed = ", fast" if metric.fast else ""
-    return f"{metric.name} with {metric.model}{speed}, at threshold {metric.threshold:g}"
+    return (
+        f"{metric.name} with {metric.model}{speed}, against the {metric.against}, "
+        f"at threshold {metric.threshold:g}"
+    )
 
 
-def in_batches(items: Iterable[Item], total: int) -> Iterator[list[Item]]:
+def in_batches(items: Iterable[Item], total: int, *, bar: bool = True) -> Iterator[list[Item]]:
     """Yield `items` a batch at a time, and show how far the work on them has got."""
     remaining, done = iter(items), 0
-    with progress() as report:
+    with progress(bar=bar) as report:
         while batch := list(islice(remaining, _ROWS_PER_BATCH)):
             report("Checking", done, total)
             yield batch

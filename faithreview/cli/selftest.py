@@ -1,9 +1,8 @@
 """`faithreview selftest`: proves that a checker can fail."""
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,14 +18,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=options.FILE, required=False)
 @measuring.metric_options
 @options.format_option("text", "json")
-def selftest(
-    file: Path | None,
-    name: str,
-    model: str | None,
-    threshold: float | None,
-    fast: bool,
-    format_: str,
-) -> None:
+def selftest(file: Path | None, format_: str, **choice: Any) -> None:
     """Run the checker on planted defects and harmless changes: the shipped ones, or FILE's.
 
     Exits with 1 when a kind of defect goes undetected or too many controls are flagged.
@@ -34,26 +26,15 @@ def selftest(
     from faithreview.engine.assessment.planted import SHIPPED_CASES, SelfTest, read_planted
 
     planted = read_planted(file or SHIPPED_CASES)
-    test = SelfTest(measuring.load_metric(name, model, threshold, fast))
+    test = SelfTest(measuring.Choice(**choice).load(against="source"))
     for batch in measuring.in_batches(planted, len(planted)):
         test.add(batch)
+    measuring.say_spending(test.metric)
     if format_ == "json":
-        write([writers.json_line(_as_json(test))])
+        write([writers.json_line(measuring.settings_of(test.metric) | test.report())])
     else:
         click.echo("\n".join(_as_text(test)))
     sys.exit(1 if test.failures else 0)
-
-
-def _as_json(test: "SelfTest") -> dict[str, object]:
-    from faithreview.engine.assessment.planted import tallies
-
-    return {
-        **measuring.settings_of(test.metric),
-        "passed": not test.failures,
-        "failures": test.failures,
-        "defects": {kind: asdict(tally) for kind, tally in tallies(test.defects).items()},
-        "controls": {kind: asdict(tally) for kind, tally in tallies(test.controls).items()},
-    }
 
 
 def _as_text(test: "SelfTest") -> list[str]:

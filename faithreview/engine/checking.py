@@ -1,31 +1,49 @@
-"""Checks rows, with no database."""
+"""Checks and scores rows, with no database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from faithreview.engine.checker.findings import Case
-from faithreview.engine.checker.local import LocalChecker
-from faithreview.engine.errors import ModelUnavailableError
-from faithreview.engine.files.rows import Row
+from faithreview.engine.errors import InputError
+from faithreview.engine.files.rows import BadRow, Row
+from faithreview.engine.metrics.base import Measurement, Metric
 from faithreview.engine.results import Result, SentenceResult
 
 
-def check_rows(checker: LocalChecker, rows: Sequence[Row], threshold: float) -> list[Result]:
-    findings = checker.check([Case(row.context, row.summary, row.sentences) for row in rows])
+def check_rows(metric: Metric, rows: Sequence[Row]) -> list[Result]:
+    """Give each sentence a verdict against its row's source, or else its reference."""
+    findings = metric.find([Case(row.context, row.summary, row.sentences) for row in rows])
     return [
-        Result(row.context.text, row.summary, tuple(SentenceResult.of(f, threshold) for f in found))
+        Result(
+            row.context.text,
+            row.summary,
+            tuple(SentenceResult.of(finding, metric.threshold) for finding in found),
+            against="source" if row.source else "reference",
+        )
         for row, found in zip(rows, findings, strict=True)
     ]
 
 
-def check_rows_apart(checker: LocalChecker, rows: Sequence[Row], threshold: float) -> list[Result]:
-    """Like `check_rows`, but a row that the checker chokes on fails alone instead of raising."""
-    try:
-        return check_rows(checker, rows, threshold)
-    except ModelUnavailableError:
-        raise
-    except Exception as error:  # noqa: BLE001 - it is reported in the row's result
-        if len(rows) > 1:
-            return [check_rows_apart(checker, [row], threshold)[0] for row in rows]
-        reason = f"The check failed with {type(error).__name__}: {error}"
-        failures = tuple(SentenceResult.failed(each, reason) for each in rows[0].sentences)
-        return [Result(rows[0].context.text, rows[0].summary, failures)]
+def score_rows(metric: Metric, rows: Sequence[Row]) -> list[Measurement]:
+    """Measure each row against the metric's one comparison. A row that lacks that text fails."""
+    cases = [case_of(row, metric.against) for row in rows]
+    measured = iter(metric.score_apart([case for case in cases if case]))
+    lacking = Measurement.failed(f"It has no {metric.against}.")
+    return [next(measured) if case else lacking for case in cases]
+
+
+def case_of(row: Row, against: str) -> Case | None:
+    other = row.source if against == "source" else row.reference
+    return Case(other, row.summary, row.sentences) if other else None
+
+
+def comparison_for(rows: Iterable[Row | BadRow], wanted: Sequence[str]) -> str:
+    """Return the first of the `wanted` texts that any row has."""
+    found: set[str] = set()
+    for row in rows:
+        if isinstance(row, Row):
+            found |= {against for against in wanted if case_of(row, against)}
+        if wanted[0] in found:
+            break
+    if not found:
+        raise InputError(f"No usable row has a {' or '.join(wanted)} to compare its summary with.")
+    return min(found, key=wanted.index)

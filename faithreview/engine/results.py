@@ -35,6 +35,10 @@ class SentenceResult:
     @classmethod
     def of(cls, finding: Finding, threshold: float) -> Self:
         sentence, verdict = finding.sentence, finding.verdict(threshold)
+        if finding.failure:
+            return cls(
+                sentence.text, sentence.start, sentence.end, Status.FAILED, reason=finding.failure
+            )
         fault = finding.fault if verdict is Verdict.NOT_BACKED else None
         return cls(
             text=sentence.text,
@@ -50,10 +54,6 @@ class SentenceResult:
             caveat=finding.caveat or None,
         )
 
-    @classmethod
-    def failed(cls, sentence: Span, reason: str) -> Self:
-        return cls(sentence.text, sentence.start, sentence.end, Status.FAILED, reason=reason)
-
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -61,6 +61,8 @@ class Result:
     source: str
     summary: str
     sentences: tuple[SentenceResult, ...]
+    #: "reference" when there was no source, and `source` holds the reference instead.
+    against: str = "source"
 
     @property
     def unsupported(self) -> list[SentenceResult]:
@@ -84,6 +86,7 @@ class Result:
         return {
             "source": self.source,
             "summary": self.summary,
+            "against": self.against,
             "score": self.score,
             "sentences": [asdict(each) for each in self.sentences],
         }

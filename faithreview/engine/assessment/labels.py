@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from faithreview.engine.checker.findings import Case, Verdict
-from faithreview.engine.errors import ModelUnavailableError
+from faithreview.engine.checking import case_of
 from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.metrics.base import Measurement, Metric
 from faithreview.engine.stats.bootstrap import Estimate, Rows, estimate
@@ -85,20 +85,15 @@ class Evaluation:
         self._measure(labelled)
 
     def _measure(self, rows: Sequence[Row]) -> None:
-        cases = [_case(row) for row in rows]
-        try:
-            measurements = self.metric.score(cases)
-        except ModelUnavailableError:
-            raise
-        except Exception as error:  # noqa: BLE001 - it is reported with the row that caused it
-            if len(rows) > 1:
-                for row in rows:
-                    self._measure([row])
+        cases = {row.number: _case(row, self.metric) for row in rows}
+        measurements = iter(self.metric.score_apart([case for case in cases.values() if case]))
+        for row in rows:
+            if (case := cases[row.number]) is None:
+                self._reject(BadRow(row.number, f"it has no {self.metric.against}", row.id))
+            elif (measured := next(measurements)).error:
+                self._reject(BadRow(row.number, measured.error, row.id))
             else:
-                self._reject(BadRow(rows[0].number, f"the check failed with {error!r}", rows[0].id))
-            return
-        for row, case, measured in zip(rows, cases, measurements, strict=True):
-            self._observe(row, case, measured)
+                self._observe(row, case, measured)
 
     def _observe(self, row: Row, case: Case, measured: Measurement) -> None:
         def note(level: str, label: bool | None, score: float | None, passed: bool) -> None:
@@ -123,7 +118,8 @@ def is_labelled(row: Row) -> bool:
     return row.label is not None or any(label is not None for label in row.sentence_labels)
 
 
-def _case(row: Row) -> Case:
+def _case(row: Row, metric: Metric) -> Case | None:
     """Without a label for the whole summary, only its labelled sentences need a score."""
+    case = case_of(row, metric.against)
     labelled = tuple(at for at, label in enumerate(row.sentence_labels) if label is not None)
-    return Case(row.context, row.summary, row.sentences, labelled if row.label is None else None)
+    return replace(case, wanted=labelled) if case and row.label is None else case

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -11,6 +11,7 @@ from faithreview.engine.errors import InputError
 from faithreview.engine.files.reader import read_rows
 from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.metrics.base import Metric
+from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.text.canonical import canonical
 from faithreview.engine.text.instructions import addresses_checker
 from faithreview.engine.text.spans import Span
@@ -89,13 +90,16 @@ class SelfTest:
     metric: Metric
     defects: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
     controls: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
+    #: Sentences that could not be checked, which are neither caught nor passed.
+    unchecked: int = 0
 
-    def add(self, planted: Sequence[Planted]) -> None:
-        measurements = self.metric.score([each.case for each in planted])
-        for each, measured in zip(planted, measurements, strict=True):
+    def add(self, planted: Sequence[Planted], on_progress: OnProgress = unwatched) -> None:
+        found = self.metric.find([each.case for each in planted], on_progress)
+        for each, findings in zip(planted, found, strict=True):
+            self.unchecked += sum(bool(finding.failure) for finding in findings)
             threshold = self.metric.threshold
-            flags = [f for f in measured.findings if f.verdict(threshold) is Verdict.NOT_BACKED]
-            claims = [f.sentence for f in measured.findings if f.score is not None]
+            flags = [f for f in findings if f.verdict(threshold) is Verdict.NOT_BACKED]
+            claims = [f.sentence for f in findings if f.score is not None]
             trials = (self.defects if each.is_defect else self.controls)[each.kind]
             trials += [
                 _trial(each, at, flags) for at in ([each.sentence] if each.sentence else claims)
@@ -114,7 +118,17 @@ class SelfTest:
             found.append(f"{flagged} of {len(controls)} controls were flagged.")
         if not all(trial.verbatim for trial in pooled(self.defects) + controls):
             found.append("A reported sentence does not occur in its summary.")
+        if self.unchecked:
+            found.append(f"Sentences that could not be checked: {self.unchecked}.")
         return found
+
+    def report(self) -> dict[str, object]:
+        return {
+            "passed": not self.failures,
+            "failures": self.failures,
+            "defects": {kind: asdict(tally) for kind, tally in tallies(self.defects).items()},
+            "controls": {kind: asdict(tally) for kind, tally in tallies(self.controls).items()},
+        }
 
 
 def read_planted(path: Path) -> list[Planted]:

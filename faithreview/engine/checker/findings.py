@@ -79,6 +79,8 @@ class Finding:
     working: str = ""
     #: Why this result deserves less trust, such as a language that the model does not know.
     caveat: str = ""
+    #: Why the sentence could not be checked. It then has no score, though it is a claim.
+    failure: str = ""
 
     def verdict(self, threshold: float) -> Verdict | None:
         if self.score is None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from faithreview.engine.checker.explanation import finding_for
 from faithreview.engine.checker.findings import Case, Finding
@@ -22,6 +23,8 @@ from faithreview.engine.text.spans import Span
 if TYPE_CHECKING:
     from faithreview.engine.checker.examiner import Examiner
 
+_in_use: "WeakValueDictionary[CheckerSettings, LocalChecker]" = WeakValueDictionary()
+
 
 class LocalChecker:
     """Checks summaries with local models. An instance serves one thread at a time."""
@@ -31,6 +34,11 @@ class LocalChecker:
         self._weights = Weights.shipped(settings)
         self._pointer = Pointer.shipped()
         self._examiner: Examiner | None = None
+
+    @classmethod
+    def shared(cls, settings: CheckerSettings) -> "LocalChecker":
+        """Return the checker that this process is already using, so that its models load once."""
+        return _in_use.setdefault(settings, cls(settings))
 
     @property
     def revision(self) -> str:

@@ -5,9 +5,14 @@ from functools import cached_property
 
 from faithreview.engine.checker.findings import Case, Finding, Verdict
 from faithreview.engine.checker.local import LocalChecker
-from faithreview.engine.checker.settings import DEFAULT_MODEL, DEFAULT_THRESHOLD, CheckerSettings
+from faithreview.engine.checker.settings import (
+    CHECKER_VERSION,
+    DEFAULT_MODEL,
+    DEFAULT_THRESHOLD,
+    CheckerSettings,
+)
 from faithreview.engine.metrics.base import Measurement, Metric
-from faithreview.engine.models.batches import OnProgress, unwatched
+from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
 
 
@@ -16,28 +21,35 @@ class Fidelity(Metric):
     description = "The share of sentences that the source backs. Passes only when all are."
     default_model = DEFAULT_MODEL
     default_threshold = DEFAULT_THRESHOLD
+    version = CHECKER_VERSION
+    scores_sentences = is_checker = True
 
     @cached_property
     def _checker(self) -> LocalChecker:
-        return LocalChecker(CheckerSettings(self.model, self.fast))
+        return LocalChecker.shared(CheckerSettings(self.model, self.fast))
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return super().settings | {"fast": self.fast}
 
     @property
     def caveat(self) -> str:
-        return (
-            "" if self._checker.settings.calibrated else "This model's scores were not calibrated."
-        )
+        is_calibrated = CheckerSettings(self.model, self.fast).calibrated
+        return "" if is_calibrated else "This model's scores were not calibrated."
 
     def load(self, on_download: OnDownload | None = None) -> None:
         self._checker.load(on_download)
+        self.revision = self._checker.revision
 
-    def score(
-        self, cases: Sequence[Case], on_progress: OnProgress = unwatched
-    ) -> list[Measurement]:
-        return [self._measure(findings) for findings in self._checker.check(cases, on_progress)]
+    def measure(self, cases: Sequence[Case], on_progress: OnProgress) -> list[Measurement]:
+        found = self._checker.check(cases, on_progress)
+        return [backed_share(findings, self.threshold) for findings in found]
 
-    def _measure(self, findings: list[Finding]) -> Measurement:
-        verdicts = [verdict for each in findings if (verdict := each.verdict(self.threshold))]
-        backed = verdicts.count(Verdict.BACKED)
-        score = backed / len(verdicts) if verdicts else None
-        details = {"checked": len(verdicts), "backed": backed}
-        return Measurement(score, score == 1, tuple(findings), details)
+
+def backed_share(findings: Sequence[Finding], threshold: float) -> Measurement:
+    verdicts = [verdict for each in findings if (verdict := each.verdict(threshold))]
+    backed = verdicts.count(Verdict.BACKED)
+    error = next((each.failure for each in findings if each.failure), "")
+    score = backed / len(verdicts) if verdicts and not error else None
+    details = {"checked": len(verdicts), "backed": backed}
+    return Measurement(score, score == 1, tuple(findings), details, error)

@@ -12,8 +12,11 @@ from sentence_transformers import SentenceTransformer
 from faithreview.engine.models.batches import OnProgress, by_length
 from faithreview.engine.models.hub import Checkpoint
 from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.text.clauses import split_to_fit
+from faithreview.engine.text.spans import Span
 
 _CHARACTERS_PER_TOKEN = 4
+_DEFAULT_TOKENS = 256
 
 
 class Embedder:
@@ -39,6 +42,22 @@ class Embedder:
                 show_progress_bar=False,
             )
         return vectors
+
+    def embed_whole(self, texts: Sequence[str], on_progress: OnProgress) -> NDArray[np.float32]:
+        """Like `embed`, but a text too long for the model gets the weighted mean of its pieces."""
+        pieces = [self._fitting(text) for text in texts]
+        flat = [piece for each in pieces for piece in each]
+        weighted = self.embed(flat, on_progress) * [[len(piece)] for piece in flat]
+        sums = np.add.reduceat(weighted, np.cumsum([0, *map(len, pieces)])[:-1])
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)
+
+    def _fitting(self, text: str) -> list[str]:
+        longest = self._model.max_seq_length or _DEFAULT_TOKENS
+        if len(text) < 2 or len(self._model.tokenizer(text)["input_ids"]) <= longest:
+            return [text]
+        room = min(len(text) * 2 // 3, longest * _CHARACTERS_PER_TOKEN)
+        pieces = split_to_fit(Span(text, 0, len(text)), room)
+        return [fitting for piece in pieces for fitting in self._fitting(piece.text)]
 
     def embed_words(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Return rough vectors for words, from the model's input table, without running it."""

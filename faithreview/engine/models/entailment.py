@@ -37,7 +37,11 @@ _PAIRS_CACHED = 20_000
 
 class EntailmentModel:
     def __init__(
-        self, checkpoint: Checkpoint, runtime: Runtime, probe: NDArray[np.float32] | None = None
+        self,
+        checkpoint: Checkpoint,
+        runtime: Runtime,
+        probe: NDArray[np.float32] | None = None,
+        form: Form | None = None,
     ) -> None:
         """A `probe` is a matrix that turns the state of each token of a claim into its marks."""
         self._probe = probe
@@ -45,7 +49,7 @@ class EntailmentModel:
         self._cache: LRUCache[bytes, Reading] = LRUCache(_PAIRS_CACHED)
         with loading(checkpoint), torch.no_grad():
             config = AutoConfig.from_pretrained(checkpoint.folder)
-            self._form = form_of(checkpoint, config)
+            self._form = form or form_of(checkpoint, config)
             self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
             self._network = _network(checkpoint, config, self._form, runtime)
         positions = getattr(config, "max_position_embeddings", 512)

@@ -3,6 +3,8 @@
 import errno
 import io
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -23,6 +25,7 @@ _WEIGHTS = (
     "pytorch_model-*.bin",
 )
 _TOKENIZERS = ("tokenizer.json", "*.model", "vocab.*")
+_SECONDS_TO_ASK = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +40,27 @@ def fetch(name: str, on_download: OnDownload | None = None) -> Checkpoint:
     """Return the model `name`, a folder or a hub name. A cached one needs no network."""
     if (folder := Path(name).expanduser()).is_dir():
         return Checkpoint(name, folder)
-    try:
+    with _explaining(name):
         folder = _cached(name) or _download(name, on_download)
+    return Checkpoint(name, folder, revision=folder.name)
+
+
+def require(name: str) -> None:
+    """Raise ModelUnavailableError unless `fetch` could get the model. This downloads nothing."""
+    with _explaining(name):
+        if not (Path(name).expanduser().is_dir() or _cached(name)):
+            HfApi().model_info(name, timeout=_SECONDS_TO_ASK)
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         # The hub's client raises its own errors, its HTTP library's and the system's.
         if (explanation := _explain(error)) is None:
             raise
         raise ModelUnavailableError(f'Could not get the model "{name}": {explanation}') from error
-    return Checkpoint(name, folder, revision=folder.name)
 
 
 def _cached(name: str) -> Path | None:

@@ -1,6 +1,5 @@
 """Intervals for figures whose rows come in groups, such as the sentences about one source."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 Rows = NDArray[np.intp]
 
 _RESAMPLES = 1000
+# With this many rows the interval is narrow, and fewer resamples place it well enough.
+_MANY_ROWS, _RESAMPLES_OF_MANY = 10_000, 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +45,11 @@ def estimate(statistic: Callable[[Rows], float | None], groups: Sequence[Hashabl
 
 def resamples(groups: Sequence[Hashable]) -> Iterator[Rows]:
     """Yield the rows of groups drawn with replacement, the same ones on every run."""
-    members: dict[Hashable, list[int]] = defaultdict(list)
-    for row, group in enumerate(groups):
-        members[group].append(row)
-    rows = [np.array(each) for each in members.values()]
+    numbers = {group: at for at, group in enumerate(dict.fromkeys(groups))}
+    group_of = np.array([numbers[group] for group in groups], dtype=np.intp)
     # One group would give an interval of no width, which claims a certainty that is not there.
-    if len(rows) > 1:
+    if (count := len(numbers)) > 1:
         generator = np.random.default_rng(len(groups))
-        for _ in range(_RESAMPLES):
-            yield np.concatenate([rows[at] for at in generator.integers(len(rows), size=len(rows))])
+        for _ in range(_RESAMPLES if len(groups) <= _MANY_ROWS else _RESAMPLES_OF_MANY):
+            draws = np.bincount(generator.integers(count, size=count), minlength=count)
+            yield np.repeat(np.arange(len(groups)), draws[group_of])

@@ -1,0 +1,78 @@
+"""`faithreview score`: one metric over a file, with no database."""
+
+import sys
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from faithreview.cli import measuring, options
+from faithreview.cli.terminal import printable, say, write
+from faithreview.engine.files import writers
+from faithreview.engine.files.rows import BadRow, Row
+
+if TYPE_CHECKING:
+    from faithreview.engine.metrics.base import Measurement, Metric
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@measuring.metric_options
+@measuring.against_option
+@options.format_option("jsonl", "text")
+def score(file: Path, against: str | None, format_: str, **choice: Any) -> None:
+    """Score every row of FILE with one metric. The pass rate goes to stderr.
+
+    Exits with 2 when a row could not be checked.
+    """
+    from faithreview.engine.checking import score_rows
+    from faithreview.engine.files.reader import count_rows, read_rows
+
+    total = count_rows(file)
+    metric = measuring.Choice(**choice).load_for(file, against)
+    describe = _as_jsonl if format_ == "jsonl" else _as_text
+    scores: list[tuple[float, bool]] = []
+    problems = 0
+    for batch in measuring.in_batches(read_rows(file), total, bar=not sys.stdout.isatty()):
+        rows = [row for row in batch if isinstance(row, Row)]
+        results = list(zip(rows, score_rows(metric, rows), strict=True))
+        write(describe(row, measured, metric) for row, measured in results)
+        scores += [(each.score, each.passed) for _, each in results if each.score is not None]
+        bad = [row for row in batch if isinstance(row, BadRow)]
+        for row in bad + [BadRow(r.number, each.error, r.id) for r, each in results if each.error]:
+            problems += 1
+            say(str(row))
+    say(f"{measuring.heading(metric)}\n{_summed_up(scores, problems, total)}")
+    measuring.say_spending(metric)
+    sys.exit(2 if problems else 0)
+
+
+def _summed_up(scores: list[tuple[float, bool]], problems: int, total: int) -> str:
+    left_out = f"Could not be checked: {problems:,}. No claim: {total - len(scores) - problems:,}."
+    if not scores:
+        return f"No row has a score. {left_out}"
+    passes, mean = sum(passed for _, passed in scores), fmean(value for value, _ in scores)
+    rate = f"{passes / len(scores):.3f} ({passes:,} of {len(scores):,})"
+    return f"Pass rate: {rate}. Mean: {mean:.3f}. {left_out}"
+
+
+def _as_jsonl(row: Row, measured: "Measurement", metric: "Metric") -> bytes:
+    return writers.json_line(
+        {
+            "id": row.id or str(row.number),
+            "metric": metric.name,
+            "score": measured.score,
+            "passed": measured.passed,
+            "details": measured.details,
+            "error": measured.error or None,
+            "model": metric.model,
+            "against": metric.against,
+        }
+    )
+
+
+def _as_text(row: Row, measured: "Measurement", _: "Metric") -> bytes:
+    value = "no score" if measured.score is None else f"{measured.score:.3f}"
+    outcome = "pass" if measured.passed else "FAIL"
+    return printable(f"{value:>8}  {outcome}  {row.id or row.number}\n").encode()

@@ -1,0 +1,1 @@
+"""The diff of two texts: which of their chunks match, differ, or stand alone."""

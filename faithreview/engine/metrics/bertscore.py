@@ -1,0 +1,56 @@
+"""BERTScore (Zhang et al., 2020): each token is paired with the most similar on the other side."""
+
+from collections.abc import Sequence
+from statistics import harmonic_mean
+from typing import TYPE_CHECKING
+
+from faithreview.engine.checker.findings import Case
+from faithreview.engine.metrics.base import Measurement, Metric
+from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.models.downloads import OnDownload
+
+if TYPE_CHECKING:
+    from faithreview.engine.models.tokens import TokenEncoder
+
+# The layers that BERTScore's authors found best. Another model uses its last.
+_LAYERS = {"roberta-base": 10, "roberta-large": 17, "bert-base-uncased": 9}
+
+
+class BertScore(Metric):
+    name = "bertscore"
+    description = "Token-by-token similarity in context: F1, or against a source, precision."
+    default_model = "FacebookAI/roberta-base"
+    default_threshold = 0.9
+    compares_with = ("reference", "source")
+    effort = 0.5
+
+    _encoder: "TokenEncoder"
+
+    def load(self, on_download: OnDownload | None = None) -> None:
+        from faithreview.engine.models.hub import fetch
+        from faithreview.engine.models.runtime import Runtime
+        from faithreview.engine.models.tokens import TokenEncoder
+
+        if not hasattr(self, "_encoder"):
+            checkpoint = fetch(self.model, on_download)
+            layers = _LAYERS.get(self.model.rpartition("/")[2])
+            self._encoder = TokenEncoder(checkpoint, Runtime.best(), layers)
+            self.revision = checkpoint.revision
+
+    def measure(self, cases: Sequence[Case], on_progress: OnProgress) -> list[Measurement]:
+        return [self._measure(case, on_progress) for case in cases]
+
+    def _measure(self, case: Case, on_progress: OnProgress) -> Measurement:
+        import torch
+
+        own = torch.cat(list(self._encoder.encode(case.summary, on_progress)))
+        best_for_own, best_for_other = torch.zeros(len(own)), []
+        for window in self._encoder.encode(case.source.text, on_progress):
+            cosines = (own @ window.T).clamp(0, 1)
+            best_for_own = torch.maximum(best_for_own, cosines.amax(dim=1))
+            best_for_other.append(cosines.amax(dim=0))
+        precision, recall = float(best_for_own.mean()), float(torch.cat(best_for_other).mean())
+        f1 = harmonic_mean([precision, recall])
+        # A summary is meant to leave most of its source out.
+        score = precision if self.against == "source" else f1
+        return self.measured(score, precision=precision, recall=recall, f1=f1)

@@ -1,0 +1,43 @@
+"""A vector for each token of a text, in its context."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.models.hub import Checkpoint
+from faithreview.engine.models.runtime import Runtime, loading
+
+_LONGEST = 512
+
+
+class TokenEncoder:
+    def __init__(self, checkpoint: Checkpoint, runtime: Runtime, layers: int | None) -> None:
+        """Use the model's first `layers` layers, or all of them."""
+        self._device = runtime.device
+        with loading(checkpoint), torch.no_grad():
+            config = AutoConfig.from_pretrained(checkpoint.folder)
+            self.layers = config.num_hidden_layers = layers or config.num_hidden_layers
+            self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
+            self._model = AutoModel.from_pretrained(checkpoint.folder, config=config)
+            # Scores differ in their second decimal, which bfloat16 does not hold.
+            Runtime(runtime.device, torch.float32).adopt(self._model)
+
+    def encode(self, text: str, on_progress: OnProgress) -> Iterator[Tensor]:
+        """Yield the unit vectors of the text's own tokens, one window of the text at a time."""
+        windows = self._tokenizer(
+            text,
+            max_length=min(self._tokenizer.model_max_length, _LONGEST),
+            truncation=True,
+            return_overflowing_tokens=True,
+            return_special_tokens_mask=True,
+        )
+        for ids, special in zip(windows["input_ids"], windows["special_tokens_mask"], strict=True):
+            on_progress()
+            with torch.inference_mode():
+                states = self._model(torch.tensor([ids], device=self._device)).last_hidden_state[0]
+                own = states.cpu()[torch.tensor(special) == 0]
+                vectors = torch.nn.functional.normalize(own, dim=1)
+            yield vectors
