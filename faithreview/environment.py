@@ -12,6 +12,9 @@ import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from faithreview.engine.errors import InputError
+from faithreview.engine.llm import endpoints
+
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
@@ -97,3 +100,11 @@ def redis_url() -> str:
     if url and not url.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
     return url
+
+
+def check_llms() -> None:
+    """They are read where they are used, so that no key is ever among the settings."""
+    try:
+        endpoints.configured()
+    except InputError as error:
+        raise ImproperlyConfigured(str(error)) from error

@@ -7,12 +7,11 @@ from urllib.parse import urlsplit
 from django.http.request import split_domain_port
 
 from faithreview import environment
-from faithreview.engine.checker.settings import DEFAULT_MODEL
 from faithreview.engine.files import limits
 
 HOME = environment.home()
 SITE_URL = environment.site_url()
-CHECKER_MODEL = environment.text("FAITHREVIEW_MODEL", DEFAULT_MODEL)
+environment.check_llms()
 
 # A wheel keeps templates and static files inside the package, and a checkout beside it.
 _PACKAGE = Path(__file__).resolve().parent

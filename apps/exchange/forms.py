@@ -1,6 +1,6 @@
 from django import forms
 
-from apps.exchange.exports import REVISIONS
+from apps.exchange.tables import REVISIONS, TABLES
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits, parsing
 from faithreview.engine.files.rows import Row
@@ -40,6 +40,12 @@ class UploadForm(forms.Form):
 
 
 class ExportForm(forms.Form):
+    table = forms.ChoiceField(
+        choices=[(name, table.label) for name, table in TABLES.items()],
+        initial="verdicts",
+        required=False,
+        widget=forms.RadioSelect,
+    )
     format = forms.ChoiceField(
         choices=[(name, each.label) for name, each in FORMATS.items()],
         initial="csv",
@@ -50,7 +56,7 @@ class ExportForm(forms.Form):
         choices=REVISIONS.items(), initial="current", required=False, widget=forms.RadioSelect
     )
     with_texts = forms.BooleanField(
-        label="Add the whole summary and source to every row",
+        label="Add the whole summary and source to every verdict",
         required=False,
         help_text="The offsets index these texts. It makes the file much larger.",
     )

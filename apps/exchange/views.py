@@ -14,9 +14,9 @@ from apps.core.paging import page_of
 from apps.corpus.access import batches_of
 from apps.corpus.filters import SummaryFilter
 from apps.exchange import imports
-from apps.exchange.exports import Export
 from apps.exchange.forms import ExportForm, PasteForm, UploadForm
 from apps.exchange.models import Import
+from apps.exchange.tables import TABLES
 from apps.jobs.progress import progress_of
 from faithreview.engine.errors import InputError
 from faithreview.engine.files.writers import FORMATS
@@ -100,7 +100,9 @@ def _import_for(request: Request, key: str) -> Import:
 @require_safe
 def export(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
-    return _export_page(request, SummaryFilter(project, request.GET), ExportForm())
+    return _export_page(
+        request, SummaryFilter(project, request.GET), ExportForm(initial=request.GET.dict())
+    )
 
 
 @require_safe
@@ -109,14 +111,14 @@ def download(request: Request, key: str) -> HttpResponseBase:
     wanted, form = SummaryFilter(project, request.GET), ExportForm(request.GET)
     if not (wanted.is_valid() and form.is_valid()):
         return _export_page(request, wanted, form, status=400)
-    options = form.cleaned_data
-    table = Export(
-        project, wanted.summaries(), options["revision"] or "current", options["with_texts"]
+    options = {
+        name: form.cleaned_data[name] or field.initial for name, field in form.fields.items()
+    }
+    kind, suffix = options["table"], options["format"]
+    table = TABLES[kind](
+        project, wanted.summaries(), options["revision"], bool(options["with_texts"])
     )
-    suffix = options["format"] or "csv"
-    name = (
-        f"{slugify(project.name, allow_unicode=True) or 'verdicts'}-{timezone.localdate()}.{suffix}"
-    )
+    name = f"{slugify(f'{project} {kind}', allow_unicode=True)}-{timezone.localdate()}.{suffix}"
     audit.record(project, "export.downloaded", by=request.user, target=project)
     return StreamingHttpResponse(
         FORMATS[suffix].write(table.layout, table.records()),

@@ -54,6 +54,8 @@ class Job(models.Model):
     priority = models.PositiveSmallIntegerField(choices=Priority.choices)
     #: The ids of what to work on. When a job with several fails, each gets a job of its own.
     items = models.JSONField()
+    #: What else the kind needs to know, such as which metric to apply.
+    subject = models.CharField(max_length=300, blank=True)
     size = models.PositiveIntegerField()
 
     state = models.CharField(max_length=16, choices=JobState.choices, default=JobState.WAITING)

@@ -61,7 +61,7 @@ def activity_of(jobs: JobQuerySet) -> Activity:
     step = next((Step(**fields) for fields in steps if fields), None)
     held_up = jobs.filter(state=JobState.WAITING).exclude(obstacle="").first()
     # While a job is running, whatever held the others up may have passed.
-    if held_up and jobs.running().filter(kind=held_up.kind).exists():
+    if held_up and jobs.running().filter(kind=held_up.kind, subject=held_up.subject).exists():
         held_up = None
     return Activity(
         active=True,

@@ -15,6 +15,7 @@ def enqueue(
     *,
     project: Project | None,
     group: str,
+    subject: str = "",
     priority: int = Priority.NORMAL,
 ) -> None:
     """Add one job for each bundle of ids."""
@@ -22,6 +23,7 @@ def enqueue(
         Job(
             project=project,
             group=group,
+            subject=subject,
             kind=kind.name,
             lane=kind.lane,
             priority=priority,

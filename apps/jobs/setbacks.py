@@ -30,7 +30,14 @@ def fail(lease: Lease, error: str, *, for_good: bool = False) -> None:
     if kind and len(job.items) > 1:
         first, *others = ([item] for item in job.items)
         lease.end(JobState.WAITING, items=first, size=1, attempts=0)
-        queue.enqueue(kind, others, project=job.project, group=job.group, priority=job.priority)
+        queue.enqueue(
+            kind,
+            others,
+            project=job.project,
+            group=job.group,
+            subject=job.subject,
+            priority=job.priority,
+        )
     elif job.attempts < MAX_ATTEMPTS and not for_good:
         pause = timedelta(seconds=job.attempts)
         lease.end(JobState.WAITING, error=job.error, available_at=timezone.now() + pause)
@@ -42,10 +49,11 @@ def fail(lease: Lease, error: str, *, for_good: bool = False) -> None:
 
 @transaction.atomic
 def postpone(lease: Lease, obstacle: str) -> None:
-    """Put off this job and the project's others of its kind, which would fare no better."""
+    """Put off this job and the project's others like it, which would fare no better."""
     job = lease.job
     lease.end(JobState.WAITING, attempts=F("attempts") - 1)
-    Job.objects.filter(project=job.project, kind=job.kind, state=JobState.WAITING).update(
+    alike = Job.objects.filter(project=job.project, kind=job.kind, subject=job.subject)
+    alike.filter(state=JobState.WAITING).update(
         obstacle=canonical(obstacle)[:_MESSAGE_LENGTH], available_at=timezone.now() + _POSTPONEMENT
     )
 

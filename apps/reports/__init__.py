@@ -1,1 +1,1 @@
-"""The project home and its charts."""
+"""The project home, and what runs show: results, comparisons and accuracy."""

@@ -16,6 +16,8 @@ _DEEDS = {
     "summary.reopened": "reopened it with a change",
     "summary.held": "put it on hold",
     "summary.released": "released the hold",
+    "omission.marked": "marked an omission that matters",
+    "omission.unmarked": "took back the mark on an omission",
 }
 # A word or a figure, whole. Scripts that leave no spaces go by the character.
 _TOKEN = re.compile(r"\s+|[^\W\u3000-\u9fff]+(?:[.,:'’]\d+|['’]\w+)*|.")

@@ -1,12 +1,13 @@
 """A sentence with all that was said of it, for the screen, the proof and the export."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet, prefetch_related_objects
 
 from apps.corpus.models import Decision, Placement, Sentence
+from apps.review.marking import Pieces, pieces_of
 from apps.review.models import Judgment
 from apps.scoring.models import Verdict
 
@@ -54,17 +55,11 @@ class Line:
         return self.sentence.decision or self.sentence.status
 
     @property
-    def pieces(self) -> Iterator[tuple[str, bool]]:
+    def pieces(self) -> Pieces:
         """The sentence's text in pieces, each saying whether it is at fault."""
         flag = self.standing_flag
         spans = (self.judgment and self.judgment.spans) or (flag.spans if flag else [])
-        text, at = self.sentence.text, 0
-        for start, end in sorted((span["start"], span["end"]) for span in spans):
-            if end > at:
-                yield text[at:start], False
-                yield text[max(at, start) : end], True
-                at = end
-        yield text[at:], False
+        return pieces_of(self.sentence.text, _offsets(spans))
 
     @property
     def data(self) -> dict[str, Any]:

@@ -127,3 +127,23 @@ class Presence(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} at {self.summary}"
+
+
+class Omission(models.Model):
+    """A chunk of the source or the reference that the summary should not have left out."""
+
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="omissions", db_index=False)
+    #: Names the chunk, so that the mark is found again in the diff of a later revision.
+    fingerprint = models.CharField(max_length=64)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["summary", "fingerprint"], name="omission_is_marked_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Omission in {self.summary}"

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from apps.review.views import desk, editing, screen
+from apps.review.views import desk, editing, scores, screen
 
 sentence_patterns = [
     path("judge/", screen.judge, name="judge"),
@@ -14,6 +14,11 @@ summary_patterns: list[URLPattern | URLResolver] = [
     path("", screen.review, name="review"),
     path("poll/", screen.poll, name="poll"),
     path("history/", screen.history_tab, name="history"),
+    path("diff/", scores.diff_tab, name="diff"),
+    path("diff/rows/", scores.diff_rows, name="diff-rows"),
+    path("diff/<int:number>/<slug:by>/<int:index>/", scores.mark_omission, name="mark-omission"),
+    path("scores/", scores.scores_tab, name="scores"),
+    path("claims/", scores.source_claims, name="source-claims"),
     path("proof/", screen.proof, name="proof"),
     path("sign-off/", desk.sign_off, name="sign-off"),
     path("hold/", desk.hold, name="hold"),

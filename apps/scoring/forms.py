@@ -1,9 +1,37 @@
-from django import forms
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from django import forms
+from django.db.models import QuerySet
+
+from apps.core.forms import TextField
+from apps.corpus.filters import SummaryFilter
+from apps.corpus.models import Revision
+from apps.scoring.models import Against, CheckerChoice
+from apps.scoring.plans import Plan
+from apps.scoring.recipes import Recipe
 from faithreview.engine.checker.settings import DEFAULT_THRESHOLD
+from faithreview.engine.llm import endpoints
+from faithreview.engine.llm.ledger import Budget
+from faithreview.engine.metrics import METRICS
+from faithreview.engine.metrics.base import LlmUse, Metric
+
+
+def _llms() -> list[tuple[str, str]]:
+    return [(each.name, f"{each.name}, on {each.destination}") for each in endpoints.configured()]
+
+
+def _threshold_field(**options: Any) -> forms.FloatField:
+    return forms.FloatField(min_value=-1, max_value=1, **options)
 
 
 class CheckerForm(forms.Form):
+    llm = forms.ChoiceField(
+        label="Checker",
+        required=False,
+        choices=lambda: [("", "The local checker"), *_llms()],
+        help_text="An LLM is sent every summary that is added or fixed, with its source.",
+    )
     threshold = forms.FloatField(
         label="Flag sentences that score under",
         required=False,
@@ -18,5 +46,97 @@ class CheckerForm(forms.Form):
     fast = forms.BooleanField(
         label="Check faster, and a little less accurately",
         required=False,
-        help_text="It applies to text that is checked from now on.",
+        help_text="It applies to text that the local checker gets from now on.",
     )
+
+
+class ThresholdForm(forms.Form):
+    threshold = _threshold_field()
+
+
+class BudgetForm(forms.Form):
+    budget_tokens = forms.IntegerField(
+        label="Budget in tokens", required=False, min_value=1, max_value=10**12
+    )
+    budget_dollars = forms.FloatField(label="Budget in dollars", required=False, min_value=0)
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.cleaned_data["budget_tokens"], self.cleaned_data["budget_dollars"])
+
+
+class RunForm(BudgetForm):
+    """Its metrics come from the registry, each with a threshold and a comparison."""
+
+    name = TextField(required=False, max_length=200)
+    metrics = forms.MultipleChoiceField(
+        choices=[(name, name) for name in METRICS], error_messages={"required": "Choose a metric."}
+    )
+    revision = forms.ChoiceField(
+        label="Text",
+        required=False,
+        choices=[("original", "As it came in"), ("current", "With editors' fixes")],
+    )
+    llm = forms.ChoiceField(label="LLM", required=False, choices=_llms)
+    llm_chunks = forms.BooleanField(
+        label="Align the LLM's atomic facts, not clauses", required=False
+    )
+    reasons = forms.BooleanField(label="Ask for a reason for each claim", required=False)
+
+    def __init__(self, wanted: SummaryFilter, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.wanted = wanted
+        has = {
+            each: self._revisions("original").exclude(**{each: None}).exists()
+            for each in Against.values
+        }
+        for name, kind in METRICS.items():
+            usable = [each for each in kind.compares_with if has[each]]
+            self.fields[f"threshold_{name}"] = _threshold_field(
+                label=f"Threshold of {name}", initial=kind.default_threshold, required=False
+            )
+            self.fields[f"against_{name}"] = forms.ChoiceField(
+                label=f"What {name} compares with",
+                choices=Against.choices,
+                initial=(usable or kind.compares_with)[0],
+                required=False,
+            )
+
+    @property
+    def has_llms(self) -> bool:
+        return bool(_llms())
+
+    def rows(self) -> Iterator[tuple[type[Metric], bool, forms.BoundField, forms.BoundField]]:
+        chosen = self["metrics"].value() or []
+        for name, kind in METRICS.items():
+            yield kind, name in chosen, self[f"against_{name}"], self[f"threshold_{name}"]
+
+    @property
+    def plan(self) -> Plan:
+        data = self.cleaned_data
+        return Plan(
+            project=self.wanted.project,
+            name=data["name"] or ", ".join(dict.fromkeys(data["metrics"])),
+            revisions=self._revisions(data["revision"]),
+            thresholds={self._recipe(n): self._value(f"threshold_{n}") for n in data["metrics"]},
+            budget=self.budget,
+        )
+
+    def _revisions(self, which: str) -> QuerySet[Revision]:
+        every = Revision.objects.filter(summary__in=self.wanted.summaries())
+        return every.current() if which == "current" else every.original()
+
+    def _value(self, name: str) -> Any:
+        value = self.cleaned_data[name]
+        return self.fields[name].initial if value in (None, "") else value
+
+    def _recipe(self, name: str) -> Recipe:
+        data, use = self.cleaned_data, METRICS[name].llm_use
+        asks = use is LlmUse.ALWAYS or (use is LlmUse.OPTIONAL and data["llm_chunks"])
+        return Recipe(
+            metric=name,
+            against=self._value(f"against_{name}"),
+            llm=(data["llm"] or next((name for name, _ in _llms()), "")) if asks else "",
+            fast=CheckerChoice.of(self.wanted.project).fast,
+            reasons=data["reasons"],
+        )

@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -6,8 +8,11 @@ from django.utils import timezone
 from apps.accounts.models import Project, User
 from apps.core.models import Keyed, choices_of
 from apps.corpus.models import Batch, Revision, Sentence
+from apps.scoring.recipes import Recipe
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.checker.settings import DEFAULT_THRESHOLD
+from faithreview.engine.llm.ledger import Budget, Usage
+from faithreview.engine.metrics import METRICS
 
 
 class Against(models.TextChoices):
@@ -24,6 +29,8 @@ class Configuration(Keyed):
     model_name = models.TextField()
     model_revision = models.TextField(blank=True)
     against = models.CharField(max_length=16, choices=Against.choices)
+    #: Why its results deserve less trust.
+    caveat = models.TextField(blank=True)
     #: A hash of the fields above.
     fingerprint = models.CharField(max_length=64)
 
@@ -37,6 +44,12 @@ class Configuration(Keyed):
     def __str__(self) -> str:
         return f"{self.model_name}@{self.model_revision[:7]}".removesuffix("@")
 
+    @property
+    def threshold(self) -> float:
+        """Outside a run, a score is read as in the latest run that has it, or by the default."""
+        latest = self.series.last()
+        return latest.threshold if latest else METRICS[self.metric].default_threshold
+
 
 class CheckerChoice(models.Model):
     """How a project's imports and fixes are checked.
@@ -45,6 +58,8 @@ class CheckerChoice(models.Model):
     """
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    #: The name of a configured LLM, or "" for the local checker.
+    llm = models.TextField(blank=True)
     fast = models.BooleanField(default=False)
     #: None follows the shipped threshold, which is fitted anew whenever the checker is.
     own_threshold = models.FloatField(null=True)
@@ -63,31 +78,91 @@ class CheckerChoice(models.Model):
     def of(cls, project: Project) -> "CheckerChoice":
         return cls.objects.filter(project=project).first() or cls(project=project)
 
+    def recipe(self, against: str = Against.SOURCE) -> Recipe:
+        return Recipe.for_checker(against, llm=self.llm, fast=self.fast)
+
     @property
     def threshold(self) -> float:
         return DEFAULT_THRESHOLD if self.own_threshold is None else self.own_threshold
 
 
 class Run(Keyed):
-    """Applies configurations to a set of summaries."""
+    """Applies metrics to a set of summaries."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     name = models.TextField()
     #: The batch whose import started it, if one did.
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="runs")
-    configurations = models.ManyToManyField(Configuration, related_name="runs")
     revisions = models.ManyToManyField(Revision, related_name="runs")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    # What LLMs may take, and have taken. The cost is None once a price was unknown.
+    budget_tokens = models.PositiveBigIntegerField(null=True)
+    budget_dollars = models.FloatField(null=True)
+    tokens_in = models.PositiveBigIntegerField(default=0)
+    tokens_out = models.PositiveBigIntegerField(default=0)
+    cost = models.FloatField(null=True, default=0)
+    #: Why its LLM work was stopped.
+    stop_reason = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("runs", args=[self.project.key])
+        return reverse("run", args=[self.key])
+
+    @classmethod
+    def of_group(cls, job_group: str) -> "Run | None":
+        return cls.objects.filter(key=job_group.removeprefix("run:")).first()
+
+    @property
+    def unit(self) -> str:
+        """What its progress counts: a run of several metrics scores each summary several times."""
+        return "score" if self.series.count() > 1 and not self.batch_id else "summary,summaries"
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.budget_tokens, self.budget_dollars)
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.tokens_in, self.tokens_out, self.cost)
 
     @property
     def job_group(self) -> str:
         return f"run:{self.key}"
+
+
+class Series(Keyed):
+    """One metric within a run. Its scores are those of its configuration on the run's revisions."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="series")
+    #: The fields of a `Recipe`.
+    asked_for = models.JSONField()
+    #: Applied whenever results are read, so that changing it recomputes nothing.
+    threshold = models.FloatField()
+    #: None until a worker has loaded the model.
+    configuration = models.ForeignKey(
+        Configuration, models.CASCADE, null=True, related_name="series"
+    )
+
+    class Meta:
+        verbose_name_plural = "series"
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "configuration"], name="one_series_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recipe.metric} against the {self.recipe.against}"
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**self.asked_for)
+
+    @property
+    def scores(self) -> "models.QuerySet[Score]":
+        return Score.objects.filter(configuration=self.configuration_id, revision__runs=self.run_id)
 
 
 class Verdict(models.Model):
@@ -126,14 +201,42 @@ class Verdict(models.Model):
         return f"Verdict on sentence {self.sentence_id}"
 
 
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """A stored score, read at a threshold."""
+
+    value: float
+    #: What the threshold is compared with: the value, or a checker's lowest sentence score.
+    margin: float
+    passed: bool
+
+    @classmethod
+    def of(
+        cls, value: float | None, checked: list[float | None] | None, threshold: float
+    ) -> "Grade | None":
+        """`checked` holds a checker's sentence scores, and is None for any other metric."""
+        if value is None:
+            return None
+        if checked is None:
+            return cls(value, value, value >= threshold)
+        scores = [score for score in checked if score is not None]
+        backed = sum(score >= threshold for score in scores)
+        return cls(backed / len(scores), min(scores), backed == len(scores))
+
+
 class Score(models.Model):
     """What a configuration gave a whole revision. A check that failed has no value."""
 
     configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="scores")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="scores", db_index=False)
     value = models.FloatField(null=True)
-    details = models.JSONField(default=dict)
+    #: By position, from a metric that scores sentences. None stands for one with no score.
+    sentence_scores = models.JSONField(default=list)
+    #: The summary's length, and the share of it that is copied from the other text.
+    words = models.PositiveIntegerField(default=0)
+    copied = models.FloatField(default=0)
     error = models.TextField(blank=True)
+    details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -147,9 +250,15 @@ class Score(models.Model):
     def __str__(self) -> str:
         return f"Score of revision {self.revision_id}"
 
+    def at(self, threshold: float) -> "Grade | None":
+        is_checker = METRICS[self.configuration.metric].is_checker
+        return Grade.of(self.value, self.sentence_scores if is_checker else None, threshold)
+
 
 class Trace(models.Model):
     """How a configuration aligned a revision's chunks with those of the other text."""
+
+    LISTS = ("matched_pairs", "missed_reference_chunks", "extra_output_chunks")
 
     configuration = models.ForeignKey(Configuration, models.CASCADE, related_name="traces")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="traces", db_index=False)
@@ -165,3 +274,34 @@ class Trace(models.Model):
 
     def __str__(self) -> str:
         return f"Trace of revision {self.revision_id}"
+
+
+class LlmReply(models.Model):
+    """A reply that was paid for, kept until the results that rest on it are stored."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "key"], name="reply_is_kept_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class SelfTest(models.Model):
+    """How a checker did on the planted cases."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="self_tests")
+    #: Changes with the model, the prompt and the settings, which are then untested again.
+    identity = models.CharField(max_length=64)
+    threshold = models.FloatField()
+    report = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Self-test of {self.identity}"

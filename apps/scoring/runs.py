@@ -1,6 +1,7 @@
 """Queues checks, and stops and restarts them."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
@@ -14,7 +15,9 @@ from apps.corpus.models import Batch, Revision, State, Summary
 from apps.jobs import queue
 from apps.jobs.models import Job, JobState, Priority
 from apps.scoring import tasks, verdicts
-from apps.scoring.models import CheckerChoice, Run
+from apps.scoring.models import CheckerChoice, Run, Series
+from apps.scoring.plans import Plan
+from faithreview.engine.llm.ledger import Budget
 
 # A job is about ten seconds of work on two cores, which is how long a pasted summary may wait.
 _SENTENCES_PER_JOB = 24
@@ -32,7 +35,8 @@ def create(project: Project, name: str, *, by: User | None, batch: Batch | None 
 @transaction.atomic
 def extend(run: Run, revision_ids: list[int]) -> None:
     run.revisions.add(*revision_ids)
-    queue.enqueue(tasks.check, _bundles(revision_ids), project=run.project, group=run.job_group)
+    kind = tasks.check_kind(run.project)
+    queue.enqueue(kind, _bundles(revision_ids), project=run.project, group=run.job_group)
 
 
 def start(project: Project, name: str, summaries: QuerySet[Summary], *, by: User) -> Run:
@@ -45,6 +49,46 @@ def start(project: Project, name: str, summaries: QuerySet[Summary], *, by: User
     return run
 
 
+def start_scoring(plan: Plan, *, by: User) -> Run:
+    """Apply the plan's metrics. Scores that a configuration has given before are reused."""
+    with transaction.atomic():
+        run = create(plan.project, plan.name, by=by)
+        _set_budget(run, plan.budget)
+        series = [
+            run.series.create(asked_for=asdict(recipe), threshold=threshold)
+            for recipe, threshold in plan.thresholds.items()
+        ]
+    # One metric after another, so that a worker loads each model once.
+    for each in series:
+        kind = tasks.measure_by_llm if each.recipe.waits else tasks.measure
+        for ids in id_chunks(plan.revisions, _SUMMARIES_AT_A_TIME):
+            bundles = _bundles(ids, each.recipe.kind.effort)
+            with transaction.atomic():
+                run.revisions.add(*ids)
+                queue.enqueue(
+                    kind, bundles, project=run.project, group=run.job_group, subject=each.key
+                )
+    return run
+
+
+@transaction.atomic
+def set_threshold(series: Series, threshold: float, *, by: User) -> None:
+    series.threshold = threshold
+    series.save(update_fields=["threshold"])
+    audit.record(series.run.project, "series.threshold_set", by=by, target=series, to=threshold)
+
+
+def go_on(run: Run, budget: Budget, *, by: User) -> None:
+    """Resume a run under a new budget, which counts what has been spent so far."""
+    _set_budget(run, budget)
+    retry(run, by=by)
+
+
+def _set_budget(run: Run, budget: Budget) -> None:
+    run.budget_tokens, run.budget_dollars = budget.tokens, budget.dollars
+    run.save(update_fields=["budget_tokens", "budget_dollars"])
+
+
 @transaction.atomic
 def check_now(revision: Revision) -> None:
     """Check one revision ahead of any batch."""
@@ -54,13 +98,13 @@ def check_now(revision: Revision) -> None:
     queue.retry(
         Job.objects.filter(
             project=summary.project,
-            kind=tasks.check.name,
+            kind__in=[tasks.check.name, tasks.check_by_llm.name],
             state=JobState.FAILED,
             items=[revision.pk],
         )
     )
     queue.enqueue(
-        tasks.check,
+        tasks.check_kind(summary.project),
         [[revision.pk]],
         project=summary.project,
         group=summary.job_group,
@@ -70,7 +114,7 @@ def check_now(revision: Revision) -> None:
 
 def is_queued(revision: Revision) -> bool:
     groups = [revision.summary.job_group, *(run.job_group for run in revision.runs.all())]
-    return Job.objects.active().filter(group__in=groups).exists()
+    return Job.objects.active().filter(group__in=groups, subject="").exists()
 
 
 @transaction.atomic
@@ -83,20 +127,26 @@ def retry(run: Run, *, by: User) -> None:
     failed = run.project.summaries.filter(revisions__runs=run, state=State.FAILED)
     for ids in id_chunks(failed, _SUMMARIES_AT_A_TIME):
         _clear_failures(ids)
+    run.stop_reason = ""
+    run.save(update_fields=["stop_reason"])
     queue.retry(Job.objects.filter(group=run.job_group))
     audit.record(run.project, "run.retried", by=by, target=run)
 
 
 @transaction.atomic
-def choose_checker(project: Project, *, threshold: float | None, fast: bool, by: User) -> None:
+def choose_checker(
+    project: Project, *, llm: str, threshold: float | None, fast: bool, by: User
+) -> None:
     """Set how new text is checked. A new threshold also applies to what was checked before."""
     choice = CheckerChoice.of(project)
     before = choice.threshold
-    choice.own_threshold, choice.fast = threshold, fast
+    choice.llm, choice.own_threshold, choice.fast = llm, threshold, fast
     choice.save()
     if choice.threshold != before:
         queue.enqueue(tasks.apply_threshold, [[project.pk]], project=project, group="threshold")
-    audit.record(project, "checker.chosen", by=by, target=project, threshold=threshold, fast=fast)
+    audit.record(
+        project, "checker.chosen", by=by, target=project, llm=llm, threshold=threshold, fast=fast
+    )
 
 
 def _clear_failures(summary_ids: list[int]) -> None:
@@ -105,11 +155,11 @@ def _clear_failures(summary_ids: list[int]) -> None:
         verdicts.mark_pending(ids)
 
 
-def _bundles(revision_ids: Iterable[int]) -> Iterator[list[int]]:
+def _bundles(revision_ids: Iterable[int], effort: float = 1) -> Iterator[list[int]]:
     length = Coalesce("source__length", "reference__length")
     weights = dict(
         Revision.objects.filter(pk__in=revision_ids)
         .order_by("pk")
         .values_list("pk", Count("placements") + length / _SOURCE_LENGTH_PER_SENTENCE)
     )
-    return bundled(weights, weights.__getitem__, _SENTENCES_PER_JOB)
+    return bundled(weights, weights.__getitem__, _SENTENCES_PER_JOB / effort)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from apps.accounts.models import Project
 from apps.corpus import state
-from apps.corpus.models import Decision, Sentence
+from apps.corpus.models import Decision, Revision, Sentence
 from apps.scoring.models import CheckerChoice, Configuration, Verdict
 from faithreview.engine.checker.findings import Finding
 from faithreview.engine.results import Status
@@ -30,19 +30,15 @@ def of(finding: Finding, sentence: Sentence, configuration: Configuration) -> Ve
     return verdict
 
 
-def adopt(project: Project, verdicts: Sequence[Verdict]) -> None:
-    """Make these the current verdicts of their sentences, storing those that are new."""
-    with state.changing_all({verdict.sentence.summary_id for verdict in verdicts}) as summaries:
-        ids = {summary.pk for summary in summaries}
-        verdicts = [verdict for verdict in verdicts if verdict.sentence.summary_id in ids]
-        sentences = [verdict.sentence for verdict in verdicts]
-        Verdict.objects.filter(sentence__in=sentences).update(is_current=False)
-        Verdict.objects.bulk_create([v for v in verdicts if not v.pk], ignore_conflicts=True)
-        for configuration in {verdict.configuration_id for verdict in verdicts}:
-            own = [v.sentence for v in verdicts if v.configuration_id == configuration]
-            stored = Verdict.objects.filter(configuration=configuration, sentence__in=own)
-            stored.update(is_current=True)
-        _apply_threshold(project, ids)
+def adopt(project: Project, configuration: Configuration, revisions: Sequence[Revision]) -> None:
+    """Make a configuration's stored verdicts the current ones of these revisions' sentences."""
+    summary_ids = {revision.summary_id for revision in revisions}
+    with state.changing_all(summary_ids):
+        own = configuration.verdicts.filter(sentence__placements__revision__in=revisions)
+        ids = dict(own.values_list("pk", "sentence"))
+        Verdict.objects.filter(sentence__in=ids.values()).update(is_current=False)
+        Verdict.objects.filter(pk__in=ids).update(is_current=True)
+        _apply_threshold(project, summary_ids)
 
 
 def reapply_threshold(project: Project, summary_ids: Iterable[int]) -> None:

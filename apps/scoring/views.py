@@ -1,15 +1,18 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from apps.accounts.access import Request, admit, project_for
+from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
+from apps.core.forms import first_error
 from apps.core.paging import page_of
+from apps.corpus.filters import SummaryFilter
 from apps.jobs.progress import progress_of
-from apps.scoring import checkers, runs
-from apps.scoring.forms import CheckerForm
+from apps.scoring import runs, selftests
+from apps.scoring.access import run_for, series_for
+from apps.scoring.forms import BudgetForm, CheckerForm, RunForm, ThresholdForm
 from apps.scoring.models import CheckerChoice, Run
 
 _RUNS_PER_PAGE = 10
@@ -43,21 +46,53 @@ def start_run(request: Request, key: str) -> HttpResponse:
     return redirect("runs", key)
 
 
+def new_run(request: Request, key: str) -> HttpResponse:
+    """The run form. htmx posts it at every change, to show what the run would do."""
+    project = project_for(request.user, key, Role.EDITOR)
+    form = RunForm(SummaryFilter(project, request.GET), request.POST or None)
+    plan = form.plan if form.is_valid() else None
+    if plan and not plan.obstacles and not request.htmx:
+        return redirect(runs.start_scoring(plan, by=request.user))
+    context = {"project": project, "filter": form.wanted, "form": form, "plan": plan}
+    context["count"] = form.wanted.summaries().count()
+    return render(request, f"scoring/{'_plan' if request.htmx else 'new_run'}.html", context)
+
+
+@require_POST
+def go_on(request: Request, key: str) -> HttpResponse:
+    run, form = run_for(request.user, key), BudgetForm(request.POST)
+    if form.is_valid():
+        runs.go_on(run, form.budget, by=request.user)
+    else:
+        messages.error(request, first_error(form))
+    return redirect(run)
+
+
+@require_POST
+def set_threshold(request: Request, key: str) -> HttpResponse:
+    series, form = series_for(request.user, key), ThresholdForm(request.POST)
+    if form.is_valid():
+        runs.set_threshold(series, form.cleaned_data["threshold"], by=request.user)
+    else:
+        messages.error(request, first_error(form))
+    return redirect(series.run)
+
+
 @require_safe
 def run_progress(request: Request, key: str) -> HttpResponse:
-    return _progress(request, _run_for(request, key))
+    return _progress(request, run_for(request.user, key))
 
 
 @require_POST
 def cancel_run(request: Request, key: str) -> HttpResponse:
-    run = _run_for(request, key)
+    run = run_for(request.user, key)
     runs.cancel(run, by=request.user)
     return _progress(request, run)
 
 
 @require_POST
 def retry_run(request: Request, key: str) -> HttpResponse:
-    run = _run_for(request, key)
+    run = run_for(request.user, key)
     runs.retry(run, by=request.user)
     return trigger_client_event(_progress(request, run), "work-queued")
 
@@ -65,22 +100,32 @@ def retry_run(request: Request, key: str) -> HttpResponse:
 def checker_settings(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     choice = CheckerChoice.of(project)
-    initial = {"threshold": choice.own_threshold, "fast": choice.fast}
+    initial = {"llm": choice.llm, "threshold": choice.own_threshold, "fast": choice.fast}
     form = CheckerForm(request.POST or None, initial=initial)
     if form.is_valid():
         runs.choose_checker(project, **form.cleaned_data, by=request.user)
         messages.success(request, "The checker's settings are saved.")
         return redirect("checker-settings", key)
-    context = {"project": project, "form": form, "checker": checkers.settings_of(project)}
+    chosen = next((each for each in selftests.checkers_of(project) if each.is_chosen), None)
+    context = {"project": project, "form": form, "checker": chosen}
     return render(request, "scoring/checker.html", context)
 
 
-def _run_for(request: Request, key: str) -> Run:
-    run = get_object_or_404(Run.objects.select_related("project", "batch"), key=key)
-    admit(request.user, run.project, Role.EDITOR)
-    return run
+def self_tests(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.EDITOR)
+    checkers = selftests.checkers_of(project)
+    if request.method == "POST":
+        for checker in checkers:
+            if checker.key == request.POST.get("checker"):
+                selftests.start(checker, by=request.user)
+        return redirect("self-tests", key)
+    is_running = project.jobs.active().filter(group__startswith="selftest:").exists()
+    context = {"project": project, "checkers": checkers, "is_running": is_running}
+    return render(request, "scoring/self_tests.html", context)
 
 
 def _progress(request: Request, run: Run) -> HttpResponse:
-    context = {"project": run.project, "run": run, "progress": progress_of(run.job_group)}
-    return render(request, "scoring/_progress.html", context)
+    progress = progress_of(run.job_group)
+    context = {"project": run.project, "run": run, "progress": progress}
+    response = render(request, "scoring/_progress.html", context)
+    return response if progress.active else trigger_client_event(response, "run-ended")

@@ -2,16 +2,15 @@
 
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from faithreview.cli import options
 from faithreview.cli.database import open_database
 from faithreview.cli.terminal import CommandError, progress, say, write
-from faithreview.engine.files.writers import FORMATS, Records
+from faithreview.engine.files.writers import FORMATS
 
 if TYPE_CHECKING:
     from apps.exchange.models import Import
@@ -98,6 +97,12 @@ def _report_checks(checks: "Progress") -> None:
 @_project_option
 @options.format_option(*FORMATS)
 @click.option(
+    "--table",
+    type=click.Choice(["verdicts", "scores", "traces", "chunks"]),
+    default="verdicts",
+    show_default=True,
+)
+@click.option(
     "--revision",
     type=click.Choice(["current", "original", "all"]),
     default="current",
@@ -105,25 +110,20 @@ def _report_checks(checks: "Progress") -> None:
     help="Which version of a summary that editors have fixed.",
 )
 @click.option("--with-texts", is_flag=True, help="Add the summary and source that offsets index.")
-def export(name: str, format_: str, revision: str, with_texts: bool) -> None:
-    """Write a project's verdicts and judgments to stdout, one row per sentence."""
+def export(name: str, format_: str, table: str, revision: str, with_texts: bool) -> None:
+    """Write a project's verdicts and judgments, or its scores or diffs, to stdout."""
     if format_ == "xlsx" and sys.stdout.isatty():
         raise click.UsageError("A workbook cannot be shown here. Add: > verdicts.xlsx")
     open_database()
 
     from apps.accounts import projects
-    from apps.exchange.exports import Export
+    from apps.exchange.tables import TABLES
 
     project = projects.named(name)
     if project is None:
         raise CommandError(f"There is no project named “{name}”.")
-    table = Export(project, project.summaries.all(), revision, with_texts)
-    write(FORMATS[format_].write(table.layout, _followed(table.records(), table.count())))
-
-
-def _followed(records: Records, total: int) -> Iterator[Any]:
+    chosen = TABLES[table](project, project.summaries.all(), revision, with_texts)
+    total = project.summaries.count()
     with progress(bar=not sys.stdout.isatty()) as report:
-        for done, record in enumerate(records):
-            if done % 1000 == 0:
-                report("Exporting", done, total)
-            yield record
+        records = chosen.records(lambda done: report("Exporting", done, total))
+        write(FORMATS[format_].write(chosen.layout, records))

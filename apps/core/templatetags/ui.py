@@ -44,3 +44,9 @@ def nav_link(
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label
     )
+
+
+@register.filter
+def formatted(value: object, spec: str) -> str:
+    """Python's own formats, as in `{{ rate|formatted:".0%" }}`. What is undefined says so."""
+    return "undefined" if value is None else format(value, spec)

@@ -1,27 +1,18 @@
-"""The verdicts table: one record per sentence. docs/files.md describes its columns."""
+"""The verdicts table: one record per sentence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 
-from apps.accounts.models import Project
-from apps.core.paging import id_chunks
-from apps.corpus.models import Decision, Placement, Revision, Source, Summary
+from apps.corpus.models import Decision, Placement, Revision, Source
+from apps.exchange.tables.base import Record, Table
 from apps.review.lines import Line, Passage, lines_of
 from apps.scoring.models import Configuration
 from faithreview.engine.files.writers import Layout
 
-Record = dict[str, Any]
-
-REVISIONS = {
-    "current": "The current text, with editors' fixes",
-    "original": "The text as it came in",
-    "all": "Every revision",
-}
 FIELDS = (
     *("summary_id", "summary_key", "title", "system", "batch", "revision", "position"),
     *("sentence", "start", "end", "status", "final_verdict", "decided_by"),
@@ -33,28 +24,19 @@ FIELDS = (
 _TEXT_FIELDS = ("summary", "source")
 _PASSAGES = frozenset({"spans", "quotes", "judgment_spans", "judgment_quotes"})
 _SUMMARIES_AT_A_TIME = 250
-_SUMMARIES_WITH_TEXTS_AT_A_TIME = 20
 
 
-@dataclass(frozen=True)
-class Export:
-    project: Project
-    summaries: QuerySet[Summary]
-    revision: str = "current"
-    with_texts: bool = False
+class Verdicts(Table):
+    label = "Verdicts and judgments: a row for each sentence"
 
     @property
     def layout(self) -> Layout:
         texts = _TEXT_FIELDS if self.with_texts else ()
         return Layout((*FIELDS, *texts, *self._own_columns.values()), _PASSAGES)
 
-    def count(self) -> int:
-        return Placement.objects.filter(revision__in=self._revisions(self.summaries)).count()
-
-    def records(self) -> Iterator[Record]:
-        size = _SUMMARIES_WITH_TEXTS_AT_A_TIME if self.with_texts else _SUMMARIES_AT_A_TIME
-        for ids in id_chunks(self.summaries, size):
-            yield from self._records_of(self._revisions(ids))
+    @property
+    def summaries_at_a_time(self) -> int:
+        return super().summaries_at_a_time if self.with_texts else _SUMMARIES_AT_A_TIME
 
     @cached_property
     def _own_columns(self) -> dict[str, str]:
@@ -69,14 +51,8 @@ class Export:
             taken.add(names[column])
         return names
 
-    def _revisions(self, summaries: QuerySet[Summary] | list[int]) -> QuerySet[Revision]:
-        every = Revision.objects.filter(summary__in=summaries)
-        return {"current": every.current(), "original": every.original(), "all": every}[
-            self.revision
-        ]
-
-    def _records_of(self, wanted: QuerySet[Revision]) -> Iterator[Record]:
-        revisions = list(wanted.select_related("summary__batch", "summary__signed_off_by"))
+    def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
+        revisions = revisions.select_related("summary__batch", "summary__signed_off_by")
         sources = Source.objects.only("sha256", *["text"] * self.with_texts).in_bulk(
             {revision.source_id or revision.reference_id for revision in revisions}
         )

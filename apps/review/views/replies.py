@@ -14,10 +14,14 @@ from apps.accounts.access import Request
 from apps.core.errors import RefusedError
 from apps.core.forms import first_error
 from apps.corpus.access import summary_for
-from apps.corpus.models import Sentence, Summary
+from apps.corpus.models import Decision, Sentence, Summary
 from apps.review import queue
+from apps.review.blocks import blocks_of
+from apps.review.forms import NOTE_LENGTH, PositionForm
 from apps.review.lines import lines_of
 from apps.scoring import runs
+from faithreview.engine.checker.findings import ErrorType
+from faithreview.engine.results import Status
 
 Arguments = ParamSpec("Arguments")
 Form = TypeVar("Form", bound=forms.Form)
@@ -62,6 +66,23 @@ def sheet_context(request: Request, summary: Summary) -> dict[str, Any]:
         "others": queue.others_at(summary, request.user),
         "is_queued": bool(summary.unchecked) and runs.is_queued(revision),
     }
+
+
+def screen(request: Request, summary: Summary, against: str = "") -> HttpResponse:
+    """The review screen. Given `against`, it shows the diff, beside that text."""
+    queue.attend(summary, request.user)
+    context = sheet_context(request, summary)
+    shown = getattr(context["revision"], against or context["revision"].against)
+    context |= {
+        "against": against,
+        "shown": shown,
+        "parts": blocks_of(shown.document),
+        "position": PositionForm(request.GET).position,
+        "error_types": list(ErrorType),
+        "outcomes": [*Decision.values, Status.PENDING, Status.FAILED],
+        "note_length": NOTE_LENGTH,
+    }
+    return render(request, "review/screen.html", context)
 
 
 def sheet(request: Request, summary: Summary) -> HttpResponse:

@@ -9,29 +9,15 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
 from apps.corpus.access import summary_for
-from apps.corpus.models import Decision
 from apps.review import history, judgments, queue
-from apps.review.blocks import blocks_of
-from apps.review.forms import NOTE_LENGTH, JudgmentForm, PositionForm
+from apps.review.forms import JudgmentForm, PositionForm
 from apps.review.lines import lines_of, with_configurations
-from apps.review.views.replies import action, sentence_for, sheet, sheet_context, valid
-from faithreview.engine.checker.findings import ErrorType
-from faithreview.engine.results import Status
+from apps.review.views.replies import action, screen, sentence_for, sheet, valid
 
 
 @require_safe
 def review(request: Request, key: str) -> HttpResponse:
-    summary = summary_for(request.user, key)
-    queue.attend(summary, request.user)
-    context = sheet_context(request, summary)
-    context |= {
-        "parts": blocks_of(context["revision"].context.document),
-        "position": PositionForm(request.GET).position,
-        "error_types": list(ErrorType),
-        "outcomes": [*Decision.values, Status.PENDING, Status.FAILED],
-        "note_length": NOTE_LENGTH,
-    }
-    return render(request, "review/screen.html", context)
+    return screen(request, summary_for(request.user, key))
 
 
 @require_safe

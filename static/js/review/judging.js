@@ -97,6 +97,7 @@ export const commands = {
   note: () => openNote(sheet.selected.answer.kept),
   keep: () => openNote(true),
   quote() {
+    if (!source.holdsEvidence) return tools.refuse("Quotes come from the source. Attach them under Sentences.");
     const chosen = source.selection();
     if (chosen && chosen[0] < chosen[1]) attach(chosen);
     else picker.open(search.current() ?? sheet.selected.data.quotes[0], attach);

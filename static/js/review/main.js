@@ -5,6 +5,7 @@ import * as editing from "./editing.js";
 import * as judging from "./judging.js";
 import { commandOf } from "./keys.js";
 import * as picker from "./picker.js";
+import * as places from "./places.js";
 import * as search from "./search.js";
 import * as sheet from "./sheet.js";
 import * as source from "./source.js";
@@ -63,8 +64,9 @@ document.addEventListener("click", ({ target }) => {
     if (button.dataset.command !== "more" && !tools.isOpen()) sheet.focus();
     run(button.dataset.command, button);
   }
+  if (target.closest("[data-place]")) places.show(target.closest("[data-place]"), line);
   const start = Number(target.closest("blockquote")?.dataset.start);
-  if (line && start >= 0) source.reveal(line.quotes.find(([at]) => at === start));
+  if (line && start >= 0 && source.holdsEvidence) source.reveal(line.quotes.find(([at]) => at === start));
 });
 
 document.addEventListener("selectionchange", () => {
@@ -76,6 +78,11 @@ document.addEventListener("selectionchange", () => {
 sheet.events.addEventListener("select", () => {
   if (picker.isOpen()) picker.commands.cancel();
   if (search.current()) search.clear();
+  places.showPairsOf(sheet.selected);
+});
+
+document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
+  if (sheet.selected.element.contains(target)) places.showPairsOf(sheet.selected);
 });
 
 addEventListener("resize", sheet.paint);

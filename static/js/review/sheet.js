@@ -61,10 +61,11 @@ export function paint() {
     line.paint();
   }
   if (!selected) return;
+  tools.show(selected);
+  if (!source.holdsEvidence) return;
   const { quotes, faults } = selected.data;
   source.mark({ quote: quotes, own: selected.answer.quotes, fault: faults });
   source.drawStrip(lines.flatMap(ticksOf));
-  tools.show(selected);
 }
 
 function ticksOf(line) {
@@ -78,7 +79,7 @@ function ticksOf(line) {
 
 function revealEvidence() {
   const passage = selected.answer.quotes[0] ?? selected.data.faults[0] ?? selected.data.quotes[0];
-  if (passage) source.reveal(passage);
+  if (passage && source.holdsEvidence) source.reveal(passage);
 }
 
 /** Takes over the server's lines, keeping the elements of those that are still there. */
@@ -103,6 +104,7 @@ export function adopt(freshList) {
 
 /** Shows which sentences have a quote within a passage of the source. */
 export function showResting(passage) {
+  if (!source.holdsEvidence) return;
   const rests = (line) => Boolean(passage) && line.quotes.some((quote) => overlap(quote, passage));
   const numbers = lines.flatMap((line, at) => (rests(line) ? [at + 1] : []));
   for (const line of lines) line.element.classList.toggle("resting", rests(line));

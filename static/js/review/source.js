@@ -3,6 +3,8 @@
 import * as offsets from "./offsets.js";
 
 export const pane = document.getElementById("source");
+// The diff may show the reference, into which no quote points.
+export const holdsEvidence = !("unquotable" in pane.dataset);
 const strip = document.getElementById("strip");
 
 export const blocks = Array.from(pane.querySelectorAll("p"), (element) => {

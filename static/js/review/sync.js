@@ -50,10 +50,12 @@ function adoptSheet(text) {
   if (list.dataset.source !== source.pane.dataset.source) return location.reload();
   complete = newest = versionIn(fresh);
   if (isChecking() && !("checking" in list.dataset)) announce("The check is done.");
+  const isRevised = sheet.list.dataset.revision !== list.dataset.revision;
   sheet.list.dataset.revision = list.dataset.revision;
   sheet.list.toggleAttribute("data-checking", "checking" in list.dataset);
   swapRegions(fresh);
   sheet.adopt(list);
+  if (isRevised) document.body.dispatchEvent(new Event("revised"));
 }
 
 function adoptJudgment({ entry, reply }) {

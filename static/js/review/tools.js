@@ -23,6 +23,7 @@ export function moveTo(line) {
 export function show(line) {
   const label = line.outcome === "no_claim" ? "A claim after all" : "No claim";
   tools.querySelector("#claim-label").textContent = label;
+  if (!source.holdsEvidence) return;
   const passages = JSON.stringify(line.answer.quotes);
   if (passages === quotes.dataset.passages) return;
   quotes.dataset.passages = passages;

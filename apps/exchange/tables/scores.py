@@ -1,0 +1,116 @@
+"""What metrics found: scores, alignment traces, and the chunks of those traces."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import TypeVar
+
+from django.db.models import QuerySet
+
+from apps.corpus.models import Revision
+from apps.exchange.tables.base import Record, Table
+from apps.review.models import Omission
+from apps.review.omissions import fingerprint_of
+from apps.scoring.models import Configuration, Score, Trace
+from faithreview.engine.files.writers import Layout
+
+Result = TypeVar("Result", Score, Trace)
+
+_SHARED = (
+    "summary_id",
+    "summary_key",
+    "system",
+    "revision",
+    "metric",
+    "against",
+    "model",
+    "settings",
+)
+
+
+class Scores(Table):
+    label = "Scores: a row for each summary and metric"
+
+    @property
+    def layout(self) -> Layout:
+        return Layout((*_SHARED, "score", "passed", "threshold", "error", "details"))
+
+    def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
+        for score in _in_order(Score.objects.filter(revision__in=revisions)):
+            threshold = self._threshold_of(score.configuration)
+            grade = score.at(threshold)
+            yield _shared(score) | {
+                "score": grade and grade.value,
+                "passed": bool(grade and grade.passed),
+                "threshold": threshold,
+                "error": score.error or None,
+                "details": score.details,
+            }
+
+    @cached_property
+    def _threshold_of(self) -> Callable[[Configuration], float]:
+        return cache(lambda configuration: configuration.threshold)
+
+
+class Traces(Table):
+    label = "Traces: a row for each diff"
+
+    @property
+    def layout(self) -> Layout:
+        return Layout((*_SHARED, *Trace.LISTS))
+
+    def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
+        for trace in _in_order(Trace.objects.filter(revision__in=revisions)):
+            yield _shared(trace) | {name: getattr(trace, name) for name in Trace.LISTS}
+
+
+class Chunks(Table):
+    label = "Chunks: a row for each line of each diff"
+
+    @property
+    def layout(self) -> Layout:
+        sides = [
+            f"{side}_{part}"
+            for side in ("output", "reference")
+            for part in ("text", "start", "end")
+        ]
+        return Layout((*_SHARED, "kind", *sides, "similarity", "reason", "matters"))
+
+    def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
+        omissions = Omission.objects.filter(summary__in=revisions.values("summary"))
+        marked = set(omissions.values_list("summary", "fingerprint"))
+        for trace in _in_order(Trace.objects.filter(revision__in=revisions)):
+            shared = _shared(trace)
+            for pair in trace.matched_pairs:
+                yield shared | pair | {"kind": "changed" if pair["changed"] else "matched"}
+            for chunk in trace.extra_output_chunks:
+                yield shared | chunk | {"kind": "extra", "similarity": chunk["best_similarity"]}
+            for chunk in trace.missed_reference_chunks:
+                mark = (
+                    trace.revision.summary_id,
+                    fingerprint_of(chunk, trace.configuration.against),
+                )
+                own = {
+                    "kind": "missed",
+                    "similarity": chunk["best_similarity"],
+                    "matters": mark in marked,
+                }
+                yield shared | chunk | own
+
+
+def _in_order(results: QuerySet[Result]) -> QuerySet[Result]:
+    related = results.select_related("configuration", "revision__summary")
+    return related.order_by("revision__summary", "revision__number", "pk")
+
+
+def _shared(result: Score | Trace) -> Record:
+    summary, configuration = result.revision.summary, result.configuration
+    return {
+        "summary_id": summary.external_id,
+        "summary_key": summary.key,
+        "system": summary.system or None,
+        "revision": result.revision.number,
+        "metric": configuration.metric,
+        "against": configuration.against,
+        "model": str(configuration),
+        "settings": configuration.settings,
+    }

@@ -1,0 +1,120 @@
+"""The scores of one series, read at its threshold."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from django.db.models import Sum
+from django.db.models.functions import Coalesce
+
+from apps.jobs.models import Job, JobState
+from apps.scoring.models import Grade, Series
+
+_BINS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One summary's result."""
+
+    grade: Grade | None
+    revision: int
+    key: str
+    title: str
+    external_id: str
+    system: str
+    #: The id of its source, or else of its reference.
+    source: int
+    words: int
+    copied: float
+    error: str
+    sentence_scores: list[float | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Bin:
+    low: float
+    high: float
+    count: int
+    #: As a percentage of the fullest bin.
+    height: int
+
+
+class Results:
+    def __init__(self, series: Series) -> None:
+        self.series = series
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        is_checker, threshold = self.series.recipe.kind.is_checker, self.series.threshold
+        rows = self.series.scores.order_by("revision").values_list(
+            "value",
+            "revision",
+            *(f"revision__summary__{name}" for name in ("key", "title", "external_id", "system")),
+            Coalesce("revision__source", "revision__reference"),
+            *("words", "copied", "error", "sentence_scores"),
+        )
+        return [
+            Entry(Grade.of(value, fields[-1] if is_checker else None, threshold), *fields)
+            for value, *fields in rows
+        ]
+
+    @cached_property
+    def graded(self) -> list[tuple[Entry, Grade]]:
+        return [(entry, entry.grade) for entry in self.entries if entry.grade]
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(grade.value for _, grade in self.graded) if self.graded else None
+
+    @property
+    def passes(self) -> int:
+        return sum(grade.passed for _, grade in self.graded)
+
+    @property
+    def pass_rate(self) -> float | None:
+        return self.passes / len(self.graded) if self.graded else None
+
+    @cached_property
+    def errors(self) -> Counter[str]:
+        """Why summaries could not be checked, and how many for each cause."""
+        errors = Counter(entry.error for entry in self.entries if entry.error)
+        group, subjects = self.series.run.job_group, ["", self.series.key]
+        given_up = Job.objects.filter(group=group, subject__in=subjects, state=JobState.FAILED)
+        return errors + Counter(dict(given_up.values_list("error").annotate(Sum("size"))))
+
+    @property
+    def unchecked(self) -> int:
+        return self.errors.total()
+
+    @property
+    def common_errors(self) -> list[tuple[str, int]]:
+        return self.errors.most_common(3)
+
+    @property
+    def without_claim(self) -> int:
+        return sum(not (entry.grade or entry.error) for entry in self.entries)
+
+    @property
+    def ranked(self) -> list[Entry]:
+        """Worst first."""
+        return [e for e, _ in sorted(self.graded, key=lambda each: (each[1].value, each[1].margin))]
+
+    @property
+    def histogram(self) -> list[Bin]:
+        values = [grade.value for _, grade in self.graded]
+        lowest = -1 if min(values, default=0) < 0 else 0
+        width = (1 - lowest) / _BINS
+        # The small addend keeps 0.3, which is a hair under three tenths, in its own bin.
+        counts = Counter(min(int((value - lowest) / width + 1e-9), _BINS - 1) for value in values)
+        fullest = max(counts.values(), default=1)
+        return [
+            Bin(
+                lowest + at * width,
+                lowest + (at + 1) * width,
+                counts[at],
+                100 * counts[at] // fullest,
+            )
+            for at in range(_BINS)
+        ]

@@ -1,0 +1,118 @@
+"""What a run found. The modules that need numpy and scipy are imported on first use."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import Request
+from apps.core.paging import PAGE_SIZE
+from apps.jobs.progress import progress_of
+from apps.reports.results import Results
+from apps.scoring.access import run_for, series_for
+from apps.scoring.forms import BudgetForm
+from apps.scoring.models import Run, Series
+
+_OTHER_SERIES = 100
+
+
+@require_safe
+def run_results(request: Request, key: str) -> HttpResponse:
+    run = run_for(request.user, key)
+    budget = BudgetForm(
+        initial={"budget_tokens": run.budget_tokens, "budget_dollars": run.budget_dollars}
+    )
+    progress = progress_of(run.job_group)
+    results = [Results(each) for each in run.series.select_related("configuration")]
+    return _page(request, run, "run", progress=progress, results=results, budget=budget)
+
+
+@require_safe
+def systems(request: Request, key: str) -> HttpResponse:
+    from apps.reports import comparisons
+
+    run = run_for(request.user, key)
+    results = [Results(each) for each in run.series.select_related("configuration")]
+    names = sorted({name for each in results for name in comparisons.systems_in(each)})
+    chosen = [name for name in names if name in request.GET.getlist("system")] or names
+    tables = [(each, *comparisons.compare_systems(each, chosen)) for each in results]
+    return _page(request, run, "systems", names=names, chosen=chosen, tables=tables)
+
+
+@require_safe
+def compare(request: Request, key: str) -> HttpResponse:
+    from apps.reports import comparisons
+
+    run = run_for(request.user, key)
+    own = {each.key: each for each in run.series.all()}
+    recent = Series.objects.filter(run__project=run.project).select_related("run").order_by("-pk")
+    others = {each.key: each for each in recent[:_OTHER_SERIES]}
+    first = own.get(request.GET.get("first", "")) or next(iter(own.values()), None)
+    unlike = (each for each in others.values() if each != first)
+    second = others.get(request.GET.get("second", "")) or next(unlike, None)
+    context: dict[str, Any] = {"own": own, "others": others, "first": first, "second": second}
+    if first and second:
+        pairs, outcomes = comparisons.compare_rows(Results(first), Results(second))
+        context |= {"page": _paged(request, pairs), "outcomes": outcomes}
+    return _page(request, run, "compare", **context)
+
+
+@require_safe
+def accuracy(request: Request, key: str) -> HttpResponse:
+    from apps.reports import accuracy
+
+    run = run_for(request.user, key)
+    truth, level = (
+        _choice(request, "truth", accuracy.TRUTHS),
+        _choice(request, "level", accuracy.LEVELS),
+    )
+    labels = accuracy.Truth.of(run, truth)
+    series = run.series.select_related("configuration")
+    return _page(
+        request,
+        run,
+        "accuracy",
+        truth=truth,
+        level=level,
+        truths=accuracy.TRUTHS,
+        levels=accuracy.LEVELS,
+        unflagged=accuracy.unflagged_judged(run) if truth == "desk" else None,
+        assessments=[accuracy.Assessment(Results(each), labels, level) for each in series],
+    )
+
+
+@require_safe
+def series_summaries(request: Request, key: str) -> HttpResponse:
+    """The summaries behind a number: a cell of the confusion table, or else all, worst first."""
+    from apps.reports import accuracy
+
+    series = series_for(request.user, key)
+    results, cell = Results(series), request.GET.get("cell", "")
+    if cell in accuracy.CELLS:
+        labels = accuracy.Truth.of(series.run, _choice(request, "truth", accuracy.TRUTHS))
+        level = _choice(request, "level", accuracy.LEVELS)
+        entries, title = accuracy.Assessment(results, labels, level).entries_in(cell), cell
+    elif cell == "unchecked":
+        entries, title = [entry for entry in results.entries if entry.error], "not checked"
+    else:
+        entries, title = results.ranked, "worst first"
+    page = _paged(request, entries)
+    return _page(
+        request, series.run, "entries", series=series, page=page, title=title.replace("_", " ")
+    )
+
+
+def _choice(request: Request, name: str, choices: Mapping[str, str]) -> str:
+    value = request.GET.get(name, "")
+    return value if value in choices else next(iter(choices))
+
+
+def _paged(request: Request, rows: Sequence[Any]) -> "Page[Any]":
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def _page(request: Request, run: Run, name: str, **context: Any) -> HttpResponse:
+    return render(request, f"reports/{name}.html", {"project": run.project, "run": run} | context)

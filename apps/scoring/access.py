@@ -1,0 +1,21 @@
+"""The one door to runs."""
+
+from django.shortcuts import get_object_or_404
+
+from apps.accounts.access import admit
+from apps.accounts.models import Role, User
+from apps.scoring.models import Run, Series
+
+
+def run_for(user: User, key: str) -> Run:
+    run = get_object_or_404(Run.objects.select_related("project", "batch"), key=key)
+    admit(user, run.project, Role.EDITOR)
+    return run
+
+
+def series_for(user: User, key: str) -> Series:
+    series = get_object_or_404(
+        Series.objects.select_related("run__project", "configuration"), key=key
+    )
+    admit(user, series.run.project, Role.EDITOR)
+    return series

@@ -1,0 +1,49 @@
+"""The metrics that a worker process has loaded."""
+
+import logging
+
+from cachetools import LRUCache
+
+from apps.jobs.kinds import PostponedError
+from apps.jobs.leases import Lease, Step
+from apps.scoring.recipes import Recipe
+from faithreview.engine.errors import ModelUnavailableError
+from faithreview.engine.llm.ledger import Ledger
+from faithreview.engine.metrics.base import Metric
+from faithreview.engine.models.downloads import Download
+
+logger = logging.getLogger(__name__)
+
+_MEGABYTE = 10**6
+
+#: Room for a project's checker beside the metrics of a run. Only the model lane's thread uses it.
+loaded: LRUCache[tuple[Recipe, str], Metric] = LRUCache(3)
+
+
+def load(recipe: Recipe, lease: Lease, ledger: Ledger) -> Metric:
+    """Return the metric, ready for use, or postpone the job when its models cannot be had."""
+    metric = recipe.build(ledger)
+    if recipe.waits:
+        return metric
+    kept = loaded.setdefault((recipe, metric.model), metric)
+    kept.llm = metric.llm
+    try:
+        kept.load(_DownloadWatcher(lease))
+    except ModelUnavailableError as error:
+        raise PostponedError(str(error)) from error
+    return kept
+
+
+class _DownloadWatcher:
+    """Shows a download on the page, and in the terminal at every tenth of the way."""
+
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.logged: set[tuple[str, int]] = set()
+
+    def __call__(self, download: Download) -> None:
+        done, total = download.done // _MEGABYTE, download.total // _MEGABYTE
+        self.lease.beat(Step(f"Downloading {download.model} (MB)", done, total))
+        if (mark := (download.model, 10 * download.done // download.total)) not in self.logged:
+            self.logged.add(mark)
+            logger.info("Downloading %s: %d of %d MB", download.model, done, total)

@@ -1,0 +1,148 @@
+"""Applies one metric to some revisions, and stores what it finds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Prefetch, QuerySet
+
+from apps.accounts.models import Project
+from apps.corpus.models import Placement, Revision, Summary
+from apps.jobs.leases import Lease
+from apps.scoring import verdicts
+from apps.scoring.models import Configuration, Score, Trace, Verdict
+from apps.scoring.recipes import digest
+from faithreview.engine.checker.findings import Case, Finding
+from faithreview.engine.metrics.base import Measurement, Metric
+from faithreview.engine.metrics.fidelity import backed_share
+from faithreview.engine.text.copying import length_and_copied_share
+
+
+@dataclass
+class Results:
+    configuration: Configuration
+    revisions: Sequence[Revision]
+    scores: list[Score] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[Score]:
+        return [score for score in self.scores if score.error]
+
+    def add(self, revision: Revision, measured: Measurement) -> None:
+        details = dict(measured.details)
+        owner = {"configuration": self.configuration, "revision": revision}
+        if Trace.LISTS[0] in details:
+            self.traces.append(Trace(**owner, **{name: details.pop(name) for name in Trace.LISTS}))
+        other = getattr(revision, self.configuration.against)
+        words, copied = length_and_copied_share(revision.text, other.text if other else "")
+        self.scores.append(
+            Score(
+                **owner,
+                value=measured.score,
+                sentence_scores=[finding.score for finding in measured.findings],
+                words=words,
+                copied=copied,
+                error=measured.error,
+                details=details,
+            )
+        )
+
+    def save(self) -> None:
+        """Call it in a transaction. A summary that was deleted meanwhile is passed over."""
+        wanted = Summary.objects.filter(pk__in=[each.summary_id for each in self.revisions])
+        locked = wanted.select_for_update(no_key=True).order_by("pk")
+        living = set(locked.values_list("pk", flat=True))
+        scores = [each for each in self.scores if each.revision.summary_id in living]
+        failed_before = self.configuration.scores.exclude(error="")
+        failed_before.filter(revision__in=[score.revision for score in scores]).delete()
+        Score.objects.bulk_create(scores, ignore_conflicts=True)
+        Trace.objects.bulk_create(
+            [each for each in self.traces if each.revision.summary_id in living],
+            ignore_conflicts=True,
+        )
+        Verdict.objects.bulk_create(
+            [each for each in self.verdicts if each.sentence.summary_id in living],
+            ignore_conflicts=True,
+        )
+
+
+def with_texts(revision_ids: Iterable[int]) -> QuerySet[Revision]:
+    placements = Prefetch("placements", Placement.objects.select_related("sentence"))
+    revisions = Revision.objects.filter(pk__in=revision_ids, summary__batch__deleted_at=None)
+    return (
+        revisions.select_related("source", "reference").prefetch_related(placements).order_by("pk")
+    )
+
+
+def case_of(revision: Revision, against: str, wanted: Iterable[Placement] | None = None) -> Case:
+    placements = revision.placements.all()
+    return Case(
+        source=getattr(revision, against).document,
+        summary=revision.text,
+        sentences=tuple(placement.span for placement in placements),
+        wanted=None if wanted is None else tuple(placement.position for placement in wanted),
+        claims=frozenset(each.position for each in placements if each.sentence.is_claim),
+    )
+
+
+def measure(
+    project: Project, metric: Metric, revisions: Sequence[Revision], lease: Lease
+) -> Results:
+    """Score the revisions that this configuration has no good score for yet."""
+    results = Results(_configuration_of(project, metric), revisions)
+    good = results.configuration.scores.filter(revision__in=revisions, error="")
+    scored = set(good.values_list("revision", flat=True))
+    todo = []
+    for revision in (each for each in revisions if each.pk not in scored):
+        if getattr(revision, metric.against):
+            todo.append(revision)
+        else:
+            results.add(revision, Measurement.failed(f"It has no {metric.against}."))
+    if metric.is_checker:
+        _check(results, metric, todo, lease)
+    else:
+        measured = metric.score([case_of(each, metric.against) for each in todo], lease.beat)
+        for revision, measurement in zip(todo, measured, strict=True):
+            results.add(revision, measurement)
+    return results
+
+
+def _check(results: Results, metric: Metric, revisions: list[Revision], lease: Lease) -> None:
+    """Ask a checker only about the sentences that it has not seen in any revision."""
+    stored = results.configuration.verdicts.filter(sentence__placements__revision__in=revisions)
+    scores = dict(stored.values_list("sentence", "score"))
+    gaps = {
+        revision: unseen
+        for revision in revisions
+        if (
+            unseen := [each for each in revision.placements.all() if each.sentence_id not in scores]
+        )
+    }
+    cases = [case_of(revision, metric.against, unseen) for revision, unseen in gaps.items()]
+    fresh: dict[Placement, Finding] = {}
+    for unseen, measured in zip(gaps.values(), metric.score(cases, lease.beat), strict=True):
+        fresh |= dict(zip(unseen, measured.findings, strict=True))
+    results.verdicts += [
+        verdicts.of(finding, placement.sentence, results.configuration)
+        for placement, finding in fresh.items()
+        if not finding.failure
+    ]
+    for revision in revisions:
+        findings = [
+            fresh.get(each) or Finding(each.span, scores[each.sentence_id])
+            for each in revision.placements.all()
+        ]
+        results.add(revision, backed_share(findings, metric.threshold))
+
+
+def _configuration_of(project: Project, metric: Metric) -> Configuration:
+    fields = {
+        "metric": metric.name,
+        "settings": metric.settings,
+        "model_name": metric.model,
+        "model_revision": metric.revision,
+        "against": metric.against,
+        "caveat": metric.caveat,
+    }
+    return project.configurations.get_or_create(fingerprint=digest(fields), defaults=fields)[0]
