@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from faithreview.engine.llm import client
+from tests.support.llm import scripted_llm
 from tests.support.site import installation
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -40,3 +42,15 @@ def chromium_path():
 def site(tmp_path):
     with installation(tmp_path) as site:
         yield site
+
+
+@pytest.fixture
+def llm(monkeypatch, tmp_path):
+    """A scripted LLM, configured under the name "local"."""
+    monkeypatch.setattr(client, "_FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setenv("FAITHREVIEW_HOME", str(tmp_path))
+    client.client_for.cache_clear()
+    with scripted_llm() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server

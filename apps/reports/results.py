@@ -47,7 +47,7 @@ class Results:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        is_checker, threshold = self.series.recipe.kind.is_checker, self.series.threshold
+        is_checker, threshold = self.series.recipe.is_checker, self.series.threshold
         rows = self.series.scores.order_by("revision").values_list(
             "value",
             "revision",

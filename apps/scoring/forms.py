@@ -14,7 +14,7 @@ from faithreview.engine.checker.settings import DEFAULT_THRESHOLD
 from faithreview.engine.llm import endpoints
 from faithreview.engine.llm.ledger import Budget
 from faithreview.engine.metrics import METRICS
-from faithreview.engine.metrics.base import LlmUse, Metric
+from faithreview.engine.metrics.base import LlmUse
 
 
 def _llms() -> list[tuple[str, str]]:
@@ -106,10 +106,16 @@ class RunForm(BudgetForm):
     def has_llms(self) -> bool:
         return bool(_llms())
 
-    def rows(self) -> Iterator[tuple[type[Metric], bool, forms.BoundField, forms.BoundField]]:
-        chosen = self["metrics"].value() or []
+    def rows(self) -> Iterator[dict[str, Any]]:
         for name, kind in METRICS.items():
-            yield kind, name in chosen, self[f"against_{name}"], self[f"threshold_{name}"]
+            yield {
+                "name": name,
+                "description": kind.description,
+                "lacks_llm": kind.llm_use is LlmUse.ALWAYS and not self.has_llms,
+                "is_chosen": name in (self["metrics"].value() or []),
+                "against": self[f"against_{name}"],
+                "threshold": self[f"threshold_{name}"],
+            }
 
     @property
     def plan(self) -> Plan:

@@ -30,6 +30,14 @@ class Recipe:
         return METRICS[self.metric]
 
     @property
+    def is_checker(self) -> bool:
+        return self.kind.is_checker
+
+    @property
+    def scores_sentences(self) -> bool:
+        return self.kind.scores_sentences
+
+    @property
     def waits(self) -> bool:
         """Whether all of its work is waiting for an LLM."""
         return self.kind.llm_use is LlmUse.ALWAYS

@@ -15,8 +15,9 @@ from apps.exchange.models import Import
 from apps.jobs.models import Job, Lane
 from apps.jobs.runner import Runner
 from apps.review import judgments
-from apps.scoring import checkers
+from apps.scoring import loading
 from faithreview.engine.checker.findings import ErrorType, Fault, Finding
+from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
 from tests.support import texts
@@ -36,7 +37,8 @@ class WordChecker:
         self.before_check = self.before_load = lambda _: None
 
     def load(self, on_download):
-        self.before_load(on_download)
+        if on_download:
+            self.before_load(on_download)
 
     def check(self, cases, on_progress):
         self.before_check(cases)
@@ -65,11 +67,8 @@ class WordChecker:
 def checker(db, monkeypatch):
     fake = WordChecker()
 
-    def with_settings(settings):
-        fake.settings = settings
-        return fake
-
-    monkeypatch.setattr(checkers, "_checker", with_settings)
+    monkeypatch.setattr(LocalChecker, "shared", lambda settings: fake)
+    monkeypatch.setattr(loading, "loaded", {})
     return fake
 
 

@@ -35,10 +35,12 @@ def test_a_new_run_reuses_the_verdicts_of_the_same_configuration(owner, summary,
     assert Configuration.objects.count() == 2
 
 
-def test_another_model_is_named_and_marked_as_not_calibrated(owner, checked, settings):
-    settings.CHECKER_MODEL = "someone/else"
+def test_another_model_is_named_and_marked_as_not_calibrated(owner, checked, monkeypatch):
+    monkeypatch.setenv("FAITHREVIEW_MODEL", "someone/else")
 
     summary = checked()
 
-    assert "was not calibrated" in owner.get("checker-settings").text
-    assert "someone/else@0123456</code> (not calibrated)" in owner.get("proof", summary).text
+    assert "were not calibrated" in owner.get("checker-settings").text
+    proof = owner.get("proof", summary).text
+    assert "someone/else@0123456" in proof
+    assert "were not calibrated" in proof

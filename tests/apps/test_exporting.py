@@ -5,7 +5,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from apps.exchange import exports
+from apps.exchange.tables import verdicts
 from apps.jobs.models import Lane
 from tests.support import texts
 from tests.support.site import read_csv
@@ -109,7 +109,7 @@ def test_an_export_takes_the_filter_and_refuses_a_broken_one(editor, checked):
 
 
 def test_no_summary_is_lost_or_doubled_between_chunks(editor, work, monkeypatch):
-    monkeypatch.setattr(exports, "_SUMMARIES_AT_A_TIME", 4)
+    monkeypatch.setattr(verdicts, "_SUMMARIES_AT_A_TIME", 4)
     editor.upload(jsonl(*(row(id=str(n), summary=texts.BACKED) for n in range(9))))
     work()
 

@@ -16,11 +16,12 @@ RULES = {
     Role.ANNOTATOR: {"project": "project"},
     Role.EDITOR: {
         "project": "activity add charts download export load-example queue runs start-run "
-        "summaries",
+        "summaries new-run self-tests",
         "summary": "claim fix history hold judge merge poll proof recheck release replace-source "
-        "restore review sign-off split",
+        "restore review sign-off split diff diff-rows mark-omission scores source-claims",
         "import": "import cancel-import resume-import",
-        "run": "run-progress cancel-run retry-run",
+        "run": "run run-progress cancel-run retry-run go-on run-systems run-compare run-accuracy",
+        "series": "series-summaries set-threshold",
     },
     Role.OWNER: {
         "project": "checker-settings delete-batch delete-project members project-settings "
@@ -57,16 +58,26 @@ def url_of(project, owner, editor, summary, work):
     task.refresh_from_db()
     invitations.create(project, Role.EDITOR, by=owner.user)
     member = project.memberships.get(user=editor.user).key
-    first = {"project": project, "summary": summary, "import": task, "run": task.run}
-    second = {
-        **dict.fromkeys(["claim", "fix", "judge", "merge", "split", "restore"], 1),
-        **dict.fromkeys(["remove-member", "set-role"], member),
-        "delete-batch": task.batch.key,
-        "revoke-invitation": project.invitations.get().key,
-    }
-    return lambda route, about: reverse(
-        route, args=[first[about].key, *([second[route]] if route in second else [])]
+    series = task.run.series.get()
+    missed = [{"reference_text": "Dogs", "reference_start": 0}]
+    summary.current_revision().traces.create(
+        configuration=series.configuration, missed_reference_chunks=missed
     )
+    first = {
+        "project": project,
+        "summary": summary,
+        "import": task,
+        "run": task.run,
+        "series": series,
+    }
+    second = {
+        **dict.fromkeys(["claim", "fix", "judge", "merge", "split", "restore"], (1,)),
+        **dict.fromkeys(["remove-member", "set-role"], (member,)),
+        "delete-batch": [task.batch.key],
+        "revoke-invitation": [project.invitations.get().key],
+        "mark-omission": [1, series.configuration.key, 0],
+    }
+    return lambda route, about: reverse(route, args=[first[about].key, *second.get(route, [])])
 
 
 def test_every_route_has_a_rule():

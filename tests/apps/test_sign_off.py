@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from apps.corpus.models import State
+from faithreview.engine.checker.settings import DEFAULT_MODEL
 from tests.support import texts
 
 
@@ -58,7 +59,7 @@ def test_a_kept_sentence_allows_sign_off_and_stays_not_backed(editor, summary):
     assert all(words in proof for words in ("Not backed", "kept anyway", "airport confirmed it"))
 
 
-def test_the_proof_names_who_passed_each_sentence_the_model_and_the_hash(editor, summary, settings):
+def test_the_proof_names_who_passed_each_sentence_the_model_and_the_hash(editor, summary):
     assert "Not signed off." in editor.get("proof", summary).text
     editor.judge(summary, 2, "backed", quotes="[[89, 96]]")
     editor.sign_off(summary)
@@ -68,7 +69,7 @@ def test_the_proof_names_who_passed_each_sentence_the_model_and_the_hash(editor,
     assert proof.count("by the checker only") == 2
     assert proof.count("judged by editor@example.com") == 1
     assert "“4 euros”" in proof
-    assert f"{settings.CHECKER_MODEL}@0123456" in proof
+    assert f"{DEFAULT_MODEL}@0123456" in proof
     assert hashlib.sha256(texts.SOURCE.encode()).hexdigest() in proof
 
 

@@ -72,7 +72,7 @@ def test_a_bad_row_is_named_and_the_others_are_still_checked(check):
 def test_a_row_that_breaks_the_checker_fails_alone(check, monkeypatch):
     real = LocalChecker.check
 
-    def choke(self, cases):
+    def choke(self, cases, _):
         return real(self, cases) if all("volcano" not in c.summary for c in cases) else 1 / 0
 
     monkeypatch.setattr(LocalChecker, "check", choke)

@@ -138,3 +138,16 @@ def test_pieces_fit_and_keep_every_character(text, limit):
 )
 def test_a_sentence_refers_back_when_it_cannot_be_read_alone(sentence, expected):
     assert refers_back(sentence) is expected
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Tolls rise in May.", "Dogs travel free."],
+        ["He said no.", "Ames fell ill.", "Boyd blamed me.", "Nobody came."],
+        ["She moved to the U.S.", "It belongs to Acme Inc.", "They take vitamin C.", "The end."],
+        ["The U.S. Army met J. A. Smith at No. 10 under Art. 5 of the treaty."],
+    ],
+)
+def test_a_word_that_looks_like_an_abbreviation_can_still_end_a_sentence(sentences):
+    assert [each.text for each in split_sentences(" ".join(sentences))] == sentences

@@ -85,7 +85,11 @@ class Client:
 
     def _send_in_best_format(self, request: Request) -> Reply:
         schema = {"name": "answers", "strict": True, "schema": request.schema}
-        formats = [{"type": "json_schema", "json_schema": schema}, {"type": "json_object"}, None]
+        formats: list[Mapping[str, Any] | None] = [
+            {"type": "json_schema", "json_schema": schema},
+            {"type": "json_object"},
+            None,
+        ]
         errors = _litellm().exceptions
         for level in range(self._refused_formats, len(formats)):
             try:

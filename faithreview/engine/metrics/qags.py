@@ -78,7 +78,7 @@ class Qags(Metric):
         """Return questions with the summary's answers, less those that miss what they aimed at."""
         pieces = [piece for claim in claims for piece in split_to_fit(claim, _LONGEST_SENTENCE)]
         targets = [(piece.text, answer) for piece in pieces for answer in _likely_answers(piece)]
-        kept = {}
+        kept: dict[str, str] = {}
         for (sentence, aim), question in zip(
             targets, self._asker.ask(targets, on_progress), strict=True
         ):

@@ -17,6 +17,15 @@ _CLOSED_STOP = re.compile(r"([.!?。！？])([\"'”’»」』)\]*]{1,3})(?=\s+
 _OPEN_STOP = re.compile(r"[.!?](?=[\"'”’»)\]]{1,3}\s+[a-z])")
 _SHORT_ASIDE = re.compile(r"\([^()]{0,200}[^().!?]\)")
 _FALSE_STOP = any_of(r"(?:approx|est|incl|excl|ca|al|avg|max|min|ref|para|art|sec)\.(?= [\d$£€(])")
+# sentencex takes these everyday words for abbreviations, and so reads on past their full stop.
+_PLAIN_WORD = re.compile(
+    r"(?<![\w.])(?:[Nn]o|me|[Mm]ay|ill|[Aa]rt|miss|[Ff]ed|con|rep|OK|ID|LA|DC|Ken|Bart)(?=\.\s+[^\s\d#])"
+)
+# An abbreviation that ends its sentence, to go by the word after it.
+_LAST_ABBREVIATION = re.compile(
+    r"(?<![\w.])(?:(?:[A-Z]\.)*[A-Z]|Inc|Ltd|Co|Corp|Jr|Sr|etc)"
+    r"(?=\.\s+(?:The|This|These|He|She|It|Its|They|We|In|But|However)[\s,])"
+)
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
 _ENCLOSERS = str.maketrans(dict.fromkeys("\"'`“”„‘’‚«»‹›「」『』《》()[]{}（）\n", " "))
 _READABLE = re.compile(r"[^\W_]")
@@ -89,6 +98,8 @@ def _masked(block: str) -> str:
     """
     for false_stops in (_SHORT_ASIDE, _FALSE_STOP, _OPEN_STOP):
         block = false_stops.sub(lambda found: re.sub("[.!?]", "x", found[0]), block)
+    for true_stops in (_PLAIN_WORD, _LAST_ABBREVIATION):
+        block = true_stops.sub(lambda found: "%" * len(found[0]), block)
     block = _CLOSED_STOP.sub(lambda found: "x" * len(found[2]) + found[1], block)
     return _APOSTROPHE.sub("x", block).translate(_ENCLOSERS)
 
