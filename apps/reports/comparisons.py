@@ -53,17 +53,13 @@ def compare_systems(results: Results, systems: Collection[str]) -> tuple[list[Sy
 
 def _system_row(system: str, graded: Graded, flags: dict[int, tuple[int, int]]) -> SystemRow:
     entries = [entry for entry, _ in graded]
-
-    def mean_of(values: list[float]) -> Estimate:
-        array = np.array(values, dtype=float)
-        return estimate(lambda rows: float(array[rows].mean()), [entry.source for entry in entries])
-
+    sources, values = [e.source for e in entries], np.array([grade.value for _, grade in graded])
     flagged, checked = map(sum, zip(*(flags.get(e.revision, (0, 0)) for e in entries), strict=True))
     return SystemRow(
         system=system,
         count=len(graded),
-        pass_rate=mean_of([grade.passed for _, grade in graded]),
-        mean=mean_of([grade.value for _, grade in graded]),
+        pass_rate=Estimate.of_share(fmean(grade.passed for _, grade in graded), len(set(sources))),
+        mean=estimate(lambda rows: float(values[rows].mean()), sources),
         flag_rate=flagged / checked if checked else None,
         words=fmean(entry.words for entry in entries),
         copied=fmean(entry.copied for entry in entries),

@@ -34,7 +34,9 @@ class Card:
     def facts(self) -> list[tuple[str, str]]:
         details = self.score.details.items()
         return [
-            (_label(name), _shown(value)) for name, value in details if not isinstance(value, list)
+            (_label(name), _shown(value))
+            for name, value in details
+            if value != [] and not _is_table(value)
         ]
 
     @property
@@ -46,8 +48,12 @@ class Card:
                 [list(map(_shown, r.values())) for r in rows],
             )
             for name, rows in self.score.details.items()
-            if isinstance(rows, list) and rows
+            if _is_table(rows)
         ]
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, dict) for row in value)
 
 
 def _label(name: str) -> str:
@@ -63,6 +69,8 @@ def _shown(value: Any) -> str:
         case float():
             return f"{value:.2f}"
         case list():
-            return " ".join(f"“{quote['text']}”" for quote in value)
+            return " ".join(map(_shown, value))
+        case {"text": text}:
+            return f"“{text}”"
         case _:
             return str(value)

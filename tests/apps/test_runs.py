@@ -147,6 +147,7 @@ def test_systems_are_compared_on_the_sources_that_they_share(editor, six, start)
     [(_, (a, b), sources)] = editor.get("run-systems", start()).context["tables"]
 
     assert (sources, a.count, a.pass_rate.value, b.pass_rate.value) == (2, 2, 1, 0)
+    assert (a.pass_rate.low, b.pass_rate.high) == pytest.approx((0.342, 0.658), abs=0.001)
     assert (a.mean.low, a.mean.value, a.mean.high) == pytest.approx((0.6, 0.75, 0.9))
     assert (a.flag_rate, b.flag_rate, a.words, b.copied) == (0.5, 1, 4, 0.75)
 

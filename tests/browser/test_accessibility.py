@@ -1,28 +1,11 @@
-"""axe-core on every page, in the light and the dark theme."""
-
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import texts
+from tests.support.axe import faults
 from tests.support.texts import row
 
 pytestmark = [pytest.mark.browser, pytest.mark.models]
-
-RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
-
-
-def faults(page):
-    found = []
-    for theme in ("light", "dark"):
-        page.emulate_media(color_scheme=theme)
-        result = Axe().run(page, options={"runOnly": RULES, "resultTypes": ["violations"]})
-        found += [
-            f"{page.title()} ({theme}): {fault['id']} at {node['target']}"
-            for fault in result.response["violations"]
-            for node in fault["nodes"]
-        ]
-    return found
 
 
 def test_the_review_screen_is_clean_in_each_of_its_states(open_desk):
@@ -52,9 +35,9 @@ def test_every_other_page_is_clean(open_desk, new_page):
     summary = page.url.partition("?")[0]
     project = desk.site.url + page.get_by_role("link", name="Home").first.get_attribute("href")[1:]
     for url in [
-        *(summary + rest for rest in ("history/", "proof/", "source/", "delete/")),
+        *(summary + rest for rest in ("history/", "proof/", "source/", "delete/", "scores/")),
         *(project + rest for rest in ("", "summaries/", "queue/?state=held", "runs/", "export/")),
-        *(project + rest for rest in ("settings/", "checker/", "delete/", "add/")),
+        *(project + rest for rest in ("settings/", "checker/", "delete/", "add/", "self-test/")),
         *(desk.site.url + rest for rest in ("projects/", "password/", "nowhere/")),
     ]:
         page.goto(url, wait_until="networkidle")

@@ -76,8 +76,7 @@ def test_a_passage_shows_which_sentences_rest_on_it(desk):
 
 def test_edits_are_undone_one_after_another(desk):
     sentences = desk.page.locator(".line-text")
-    desk.press("f")
-    desk.page.get_by_role("button", name="Delete sentence").click()
+    desk.press("d")
     expect(sentences).to_have_text([texts.BACKED, texts.ALSO_BACKED])
     desk.press("k", "m")
     expect(sentences).to_have_text([f"{texts.BACKED} {texts.ALSO_BACKED}"])

@@ -1,5 +1,6 @@
 """Intervals for figures whose rows come in groups, such as the sentences about one source."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
 
+_Z = 1.96
 _RESAMPLES = 1000
 # With this many rows the interval is narrow, and fewer resamples place it well enough.
 _MANY_ROWS, _RESAMPLES_OF_MANY = 10_000, 200
@@ -29,6 +31,14 @@ class Estimate:
             return cls(value)
         low, high = np.quantile(defined, [0.025, 0.975])
         return cls(value, float(low), float(high))
+
+    @classmethod
+    def of_share(cls, share: float, trials: int) -> Self:
+        """Wilson's interval, which unlike resampling stays wide when every trial came out alike."""
+        pull = _Z**2 / trials
+        middle = (share + pull / 2) / (1 + pull)
+        reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return cls(share, max(middle - reach, 0), min(middle + reach, 1))
 
     def __format__(self, spec: str) -> str:
         if self.value is None:

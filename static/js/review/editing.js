@@ -31,14 +31,19 @@ async function alone(work) {
   }
 }
 
-function revise(action, values) {
+function revise(action, values, then = sheet.focus) {
   return alone(async () => {
     if (!(await sync.change(`${sheet.selected.url}${action}/`, values))) return;
     const made = sync.revision();
     undo.remember(() => restoreBefore(made));
-    sheet.focus();
-    announce("Saved, and being checked.");
+    then();
+    announce("Saved.");
   });
+}
+
+function goToOpenFlag() {
+  const { selected } = sheet;
+  sheet.select(selected.isOpenFlag ? selected : (sheet.nextWhere((line) => line.isOpenFlag) ?? selected));
 }
 
 function restoreBefore(made) {
@@ -92,7 +97,7 @@ export const commands = {
     tools.open(tools.fixForm, { text: sheet.selected.text });
     selectFault();
   },
-  deleteSentence: () => revise("fix", { text: "" }),
+  deleteSentence: () => revise("fix", { text: "" }, goToOpenFlag),
   merge: () => revise("merge"),
   split() {
     if (wording.value !== sheet.selected.text) return tools.refuse("Save the new wording first.");

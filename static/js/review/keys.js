@@ -2,8 +2,8 @@
 
 const ON_THE_SHEET = {
   j: "next", k: "previous", ArrowDown: "next", ArrowUp: "previous", " ": "nextFlag",
-  b: "backed", n: "notBacked", f: "fix", q: "quote", c: "note", a: "keep", x: "toggleClaim",
-  m: "merge", u: "undo", s: "signOff", h: "hold", 1: "keepTheirs", 2: "useMine",
+  b: "backed", n: "notBacked", f: "fix", d: "deleteSentence", q: "quote", c: "note", a: "keep",
+  x: "toggleClaim", m: "merge", u: "undo", s: "signOff", h: "hold", 1: "keepTheirs", 2: "useMine",
   "/": "search", "?": "help", Escape: "cancel",
 };
 const IN_THE_PICKER = {

@@ -77,12 +77,12 @@ document.addEventListener("selectionchange", () => {
 
 sheet.events.addEventListener("select", () => {
   if (picker.isOpen()) picker.commands.cancel();
-  if (search.current()) search.clear();
+  search.clear();
   places.showPairsOf(sheet.selected);
 });
 
-document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
-  if (sheet.selected.element.contains(target)) places.showPairsOf(sheet.selected);
+document.getElementById("diff")?.addEventListener("htmx:afterSettle", () => {
+  places.showPairsOf(sheet.selected);
 });
 
 addEventListener("resize", sheet.paint);

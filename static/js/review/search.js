@@ -6,13 +6,20 @@ import * as source from "./source.js";
 
 const MOST_MATCHES = 5000;
 const MARKED_EACH_SIDE = 60;
+const MOST_WORDS_SUGGESTED = 3;
 
 const form = document.getElementById("search");
 const input = form.elements.words;
 let matches = [];
 let at = 0;
 
+/** Starts with the words at fault, since the first question is whether the source has them. */
 export function open() {
+  const fault = sheet.selected.textElement.querySelector("mark")?.textContent ?? "";
+  if (!input.value && fault.split(" ").length <= MOST_WORDS_SUGGESTED) {
+    input.value = fault;
+    run();
+  }
   input.focus();
   input.select();
 }
