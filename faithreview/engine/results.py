@@ -66,7 +66,12 @@ class Result:
 
     @property
     def unsupported(self) -> list[SentenceResult]:
-        return [each for each in self.sentences if each.verdict is Verdict.NOT_BACKED]
+        """The sentences that are not backed, and any that could not be checked."""
+        return [
+            each
+            for each in self.sentences
+            if each.verdict is Verdict.NOT_BACKED or each.status is Status.FAILED
+        ]
 
     @property
     def score(self) -> float | None:
