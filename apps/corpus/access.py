@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from apps.accounts.access import admit
 from apps.accounts.models import Project, Role, User
-from apps.corpus.models import Batch, Summary
+from apps.corpus.models import Batch, Summary, SummaryQuerySet
 
 
 def summary_for(user: User, key: str) -> Summary:
@@ -15,6 +15,12 @@ def summary_for(user: User, key: str) -> Summary:
     if not admit(user, summary.project, Role.ANNOTATOR).may_edit:
         raise Http404
     return summary
+
+
+def summaries_of(project: Project) -> SummaryQuerySet:
+    """Leaves out the batches that are being erased, at no cost to the query when there are none."""
+    deleted = list(project.batches.exclude(deleted_at=None))
+    return project.summaries.exclude(batch__in=deleted)
 
 
 def batches_of(project: Project) -> QuerySet[Batch]:

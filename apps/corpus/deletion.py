@@ -6,14 +6,15 @@ from django.utils import timezone
 from apps.accounts import audit
 from apps.accounts.models import Project, User
 from apps.corpus import tasks
+from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Summary
 from apps.jobs import queue
-from apps.jobs.models import Job
+from apps.jobs.models import Job, Priority
 
 
 @transaction.atomic
 def delete_summary(summary: Summary, *, by: User) -> None:
-    tasks.erase(summary.project, [summary.pk])
+    erase(summary.project, [summary.pk])
     audit.record(summary.project, "summary.deleted", by=by, target=summary)
 
 
@@ -22,7 +23,13 @@ def delete_batch(batch: Batch, *, by: User) -> None:
     batch.deleted_at = timezone.now()
     batch.save(update_fields=["deleted_at"])
     queue.cancel(Job.objects.filter(group=batch.job_group))
-    queue.enqueue(tasks.erase_batch, [[batch.pk]], project=batch.project, group="deletion")
+    queue.enqueue(
+        tasks.erase_batch,
+        [[batch.pk]],
+        project=batch.project,
+        group="deletion",
+        priority=Priority.SOON,
+    )
     audit.record(batch.project, "batch.deleted", by=by, target=batch)
 
 
@@ -31,5 +38,7 @@ def delete_project(project: Project, *, by: User) -> None:
     project.deleted_at = timezone.now()
     project.save(update_fields=["deleted_at"])
     queue.cancel(Job.objects.filter(project=project))
-    queue.enqueue(tasks.erase_project, [[project.pk]], project=None, group="deletion")
+    queue.enqueue(
+        tasks.erase_project, [[project.pk]], project=None, group="deletion", priority=Priority.SOON
+    )
     audit.record(None, "project.deleted", by=by, target=project)

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from apps.accounts.models import Project, User
 from apps.core.forms import TextField
 from apps.core.models import choices_of
-from apps.corpus.access import batches_of
+from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.models import Batch, Decision, Revision, Sentence, State, Summary
 from faithreview.engine.checker.findings import ErrorType
 
@@ -64,7 +64,7 @@ class SummaryFilter(forms.Form):
 
     def summaries(self) -> QuerySet[Summary]:
         """What passes the filter. Nothing passes one that is not valid."""
-        found = self.project.summaries.all()
+        found = summaries_of(self.project)
         if not self.is_valid():
             return found.none()
         conditions = [_condition(name, value) for name, value in self.cleaned_data.items() if value]

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from apps.accounts import projects
 from apps.accounts.models import Project, User
+from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Placement, Revision, Sentence, Source, Summary
 from faithreview.engine.files.rows import Row
 from faithreview.engine.text.sentences import split_sentences
@@ -73,8 +74,11 @@ def _new_among(project: Project, drafts: Sequence[Draft]) -> list[Draft]:
     unique: dict[str, Draft] = {}
     for draft in drafts:
         unique.setdefault(draft.fingerprint, draft)
-    known = project.summaries.filter(fingerprint__in=unique).values_list("fingerprint", flat=True)
-    for fingerprint in known:
+    twins = project.summaries.filter(fingerprint__in=unique)
+    # A twin that is waiting to be erased would take the row with it.
+    if doomed := list(twins.exclude(batch__deleted_at=None).values_list("pk", flat=True)):
+        erase(project, doomed)
+    for fingerprint in twins.values_list("fingerprint", flat=True):
         del unique[fingerprint]
     return list(unique.values())
 

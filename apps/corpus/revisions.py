@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Max
 
-from apps.accounts import projects
 from apps.accounts.models import User
 from apps.core.errors import RefusedError
 from apps.corpus import intake, state
@@ -64,12 +63,14 @@ class _Draft:
         """Sentence `at` with its bullet and one of its gaps, so that paragraphs survive."""
         own = self.pieces[at].span
         previous_end = self.pieces[at - 1].span.end if at else 0
+        # A quotation that began in an earlier sentence keeps its closing mark.
+        closes = own.text[-1] in '"”' and sum(map(own.text.count, '"“”')) % 2 == 1
         if at == len(self.pieces) - 1:
-            return previous_end, len(self.text)
+            return previous_end, len(self.text) - closes
         next_start = self.pieces[at + 1].span.start
         breaks_after = self.text.count("\n", own.end, next_start)
         if at and self.text.count("\n", previous_end, own.start) <= breaks_after:
-            return previous_end, own.end
+            return previous_end, own.end - closes
         if not breaks_after:
             return own.start, next_start
         next_line = self.text[self.text.rfind("\n", 0, next_start) : next_start]
@@ -165,12 +166,12 @@ def mark_as_claim(summary: Summary, sentence: Sentence, *, by: User) -> Revision
 
 
 def replace_source(summary: Summary, document: Document, *, by: User) -> Revision:
+    """This stores a source, so lock the project first."""
     draft = _Draft(summary)
-    source = Source.of(summary.project, document)
-    projects.lock(summary.project)
-    intake.store_sources(summary.project, [source])
-    if source.pk == draft.source_id:
+    if summary.project.sources.filter(pk=draft.source_id or 0, text=document.text).exists():
         raise RefusedError("The source is unchanged.")
+    source = Source.of(summary.project, document)
+    intake.store_sources(summary.project, [source])
     draft.source_id = source.pk
     draft.pieces = [piece.renewed() for piece in draft.pieces]
     return draft.save(Change.SOURCE, by)

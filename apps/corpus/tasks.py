@@ -3,11 +3,9 @@
 import shutil
 from functools import partial
 
-from django.db.models import Exists, OuterRef
-
-from apps.accounts import projects
 from apps.accounts.models import Project
-from apps.corpus.models import Batch, Revision, Summary
+from apps.corpus.erasing import erase
+from apps.corpus.models import Batch
 from apps.jobs.kinds import kind
 from apps.jobs.leases import Lease
 from apps.jobs.models import Lane
@@ -29,21 +27,6 @@ def erase_project(lease: Lease) -> None:
         _empty(lease, batch)
     with lease.finishing():
         Project.objects.filter(pk__in=lease.job.items).delete()
-
-
-def erase(project: Project, summary_ids: list[int]) -> None:
-    """Remove summaries with all that was said of them, and sources that nothing else uses."""
-    summaries = Summary.objects.filter(pk__in=summary_ids)
-    keys = list(summaries.select_for_update().order_by("pk").values_list("key", flat=True))
-    projects.lock(project)
-    pairs = Revision.objects.filter(summary__in=summary_ids).values_list("source", "reference")
-    sources = project.sources.filter(pk__in={pk for pair in pairs for pk in pair if pk})
-    summaries.delete()
-    project.audit_trail.filter(target__in=keys).delete()
-    sources.only("pk").filter(
-        ~Exists(Revision.objects.filter(source=OuterRef("pk"))),
-        ~Exists(Revision.objects.filter(reference=OuterRef("pk"))),
-    ).delete()
 
 
 def _empty(lease: Lease, batch: Batch) -> None:

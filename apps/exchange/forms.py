@@ -55,6 +55,7 @@ class ExportForm(forms.Form):
     revision = forms.ChoiceField(
         choices=REVISIONS.items(), initial="current", required=False, widget=forms.RadioSelect
     )
+    run = forms.SlugField(required=False, widget=forms.HiddenInput)
     with_texts = forms.BooleanField(
         label="Add the whole summary and source to every verdict",
         required=False,

@@ -16,7 +16,7 @@ from apps.corpus.models import Batch, Summary
 from apps.exchange import tasks
 from apps.exchange.models import Import
 from apps.jobs import queue
-from apps.jobs.models import Job
+from apps.jobs.models import Job, Priority
 from apps.scoring import runs
 from faithreview.engine.files import limits
 from faithreview.engine.files.rows import Row
@@ -32,7 +32,13 @@ def start(project: Project, file: "File[Any]", *, by: User | None, check: bool =
     with transaction.atomic():
         batch.save()
         task.save()
-        queue.enqueue(tasks.read_file, [[task.pk]], project=project, group=batch.job_group)
+        queue.enqueue(
+            tasks.read_file,
+            [[task.pk]],
+            project=project,
+            group=batch.job_group,
+            priority=Priority.SOON,
+        )
         audit.record(project, "import.started", by=by, target=batch)
     return task
 

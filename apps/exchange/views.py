@@ -114,9 +114,10 @@ def download(request: Request, key: str) -> HttpResponseBase:
     options = {
         name: form.cleaned_data[name] or field.initial for name, field in form.fields.items()
     }
+    run = get_object_or_404(project.runs, key=options["run"]) if options["run"] else None
     kind, suffix = options["table"], options["format"]
     table = TABLES[kind](
-        project, wanted.summaries(), options["revision"], bool(options["with_texts"])
+        project, wanted.summaries(), options["revision"], bool(options["with_texts"]), run
     )
     name = f"{slugify(f'{project} {kind}', allow_unicode=True)}-{timezone.localdate()}.{suffix}"
     audit.record(project, "export.downloaded", by=request.user, target=project)

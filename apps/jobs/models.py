@@ -20,6 +20,8 @@ class Lane(models.TextChoices):
 class Priority(models.IntegerChoices):
     #: Someone is looking at the page that waits for it.
     URGENT = 0
+    #: Short work that should not sit behind a long run.
+    SOON = 5
     NORMAL = 10
 
 

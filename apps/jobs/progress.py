@@ -41,7 +41,8 @@ class Activity:
     """What someone who is waiting for jobs should be told."""
 
     active: bool = False
-    no_worker: bool = False
+    #: The lanes that have work and no living worker.
+    idle_lanes: frozenset[str] = frozenset()
     step: Step | None = None
     obstacle: str = ""
 
@@ -65,7 +66,7 @@ def activity_of(jobs: JobQuerySet) -> Activity:
         held_up = None
     return Activity(
         active=True,
-        no_worker=bool(lanes - presence.lanes_at_work()),
+        idle_lanes=frozenset(lanes - presence.lanes_at_work()),
         step=step,
         obstacle=held_up.obstacle if held_up else "",
     )

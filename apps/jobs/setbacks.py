@@ -1,6 +1,7 @@
 """What becomes of a job that did not finish."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
 
@@ -45,6 +46,24 @@ def fail(lease: Lease, error: str, *, for_good: bool = False) -> None:
         lease.end(JobState.FAILED, error=job.error)
         if kind and kind.on_failure:
             kind.on_failure(job)
+
+
+def set_apart(job: Job, errors: Mapping[int, str]) -> None:
+    """Move items out of a finishing job into failed ones, so that they count and can be retried."""
+    if not errors:
+        return
+    rest = [item for item in job.items if item not in errors]
+    Job.objects.filter(pk=job.pk).update(items=rest, size=len(rest))
+    shared = {
+        name: getattr(job, name)
+        for name in ("project", "group", "kind", "lane", "priority", "subject")
+    }
+    for item, error in errors.items():
+        failed = Job.objects.create(
+            **shared, items=[item], size=1, state=JobState.FAILED, error=error
+        )
+        if on_failure := KINDS[job.kind].on_failure:
+            on_failure(failed)
 
 
 @transaction.atomic

@@ -1,17 +1,19 @@
 """The scores of one series, read at its threshold."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
-from django.db.models import Sum
 from django.db.models.functions import Coalesce
 
+from apps.corpus.models import Revision
 from apps.jobs.models import Job, JobState
 from apps.scoring.models import Grade, Series
 
 _BINS = 10
+_NAMES = ("key", "title", "external_id", "system")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +27,11 @@ class Entry:
     external_id: str
     system: str
     #: The id of its source, or else of its reference.
-    source: int
-    words: int
-    copied: float
-    error: str
-    sentence_scores: list[float | None]
+    source: int = 0
+    words: int = 0
+    copied: float = 0
+    error: str = ""
+    sentence_scores: Sequence[float | None] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class Results:
         rows = self.series.scores.order_by("revision").values_list(
             "value",
             "revision",
-            *(f"revision__summary__{name}" for name in ("key", "title", "external_id", "system")),
+            *(f"revision__summary__{name}" for name in _NAMES),
             Coalesce("revision__source", "revision__reference"),
             *("words", "copied", "error", "sentence_scores"),
         )
@@ -77,20 +79,26 @@ class Results:
         return self.passes / len(self.graded) if self.graded else None
 
     @cached_property
-    def errors(self) -> Counter[str]:
-        """Why summaries could not be checked, and how many for each cause."""
-        errors = Counter(entry.error for entry in self.entries if entry.error)
-        group, subjects = self.series.run.job_group, ["", self.series.key]
-        given_up = Job.objects.filter(group=group, subject__in=subjects, state=JobState.FAILED)
-        return errors + Counter(dict(given_up.values_list("error").annotate(Sum("size"))))
+    def failures(self) -> list[Entry]:
+        """The summaries that could not be checked, with those whose job never gave a score."""
+        series, scored = self.series, {entry.revision for entry in self.entries}
+        jobs = Job.objects.filter(
+            group=series.run.job_group, subject__in=["", series.key], state=JobState.FAILED
+        )
+        errors = {job.items[0]: job.error for job in jobs if job.items[0] not in scored}
+        rows = Revision.objects.filter(pk__in=errors).values_list(
+            "pk", *(f"summary__{n}" for n in _NAMES)
+        )
+        unscored = [replace(Entry(None, *row), error=errors[row[0]]) for row in rows]
+        return [entry for entry in self.entries if entry.error] + unscored
 
     @property
     def unchecked(self) -> int:
-        return self.errors.total()
+        return len(self.failures)
 
     @property
     def common_errors(self) -> list[tuple[str, int]]:
-        return self.errors.most_common(3)
+        return Counter(entry.error for entry in self.failures).most_common(3)
 
     @property
     def without_claim(self) -> int:

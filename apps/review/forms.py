@@ -7,7 +7,7 @@ from apps.core.forms import TextField
 from apps.core.models import choices_of
 from apps.corpus.models import Decision, Sentence
 from apps.review.judgments import Answer
-from apps.review.models import JUDGMENT_CHOICES
+from apps.review.models import JUDGMENT_CHOICES, Judgment
 from apps.review.queue import Position
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.files import limits
@@ -16,6 +16,7 @@ from faithreview.engine.text.spans import Span
 
 NOTE_LENGTH = 5_000
 _PASSAGES = 20
+_ANSWER_FIELDS = ("value", "error_type", "spans", "quotes", "note", "kept")
 
 
 class OffsetsField(forms.JSONField):
@@ -40,6 +41,8 @@ class OffsetsField(forms.JSONField):
 class JudgmentForm(forms.Form):
     key = forms.UUIDField()
     replaces = forms.UUIDField(required=False)
+    #: An earlier judgment of the sentence, which an undo brings back in place of the other fields.
+    restores = forms.UUIDField(required=False)
     value = forms.ChoiceField(choices=JUDGMENT_CHOICES)
     error_type = forms.ChoiceField(choices=choices_of(ErrorType), required=False)
     spans = OffsetsField(label="Words at fault", required=False)
@@ -50,6 +53,17 @@ class JudgmentForm(forms.Form):
     def __init__(self, sentence: Sentence, data: Mapping[str, Any]) -> None:
         super().__init__(data)
         self.sentence = sentence
+
+    def clean_restores(self) -> Judgment | None:
+        key = self.cleaned_data["restores"]
+        earlier = (
+            Judgment.objects.at_desk().filter(sentence=self.sentence, key=key).first()
+            if key
+            else None
+        )
+        if key and not earlier:
+            raise forms.ValidationError("This sentence never had that judgment.")
+        return earlier
 
     def clean_spans(self) -> list[Span]:
         return _slices(Document(self.sentence.text), self.cleaned_data["spans"])
@@ -71,7 +85,9 @@ class JudgmentForm(forms.Form):
 
     @property
     def answer(self) -> Answer:
-        return Answer(**{name: self.cleaned_data[name] for name in Answer.__dataclass_fields__})
+        if earlier := self.cleaned_data["restores"]:
+            return Answer.of(earlier)
+        return Answer(**{name: self.cleaned_data[name] for name in _ANSWER_FIELDS})
 
 
 def _slices(document: Document, offsets: list[tuple[int, int]]) -> list[Span]:

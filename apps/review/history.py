@@ -68,9 +68,11 @@ def _count_alike(old: list[str], new: list[str]) -> int:
 
 def _judgments(summary: Summary) -> Iterator[Event]:
     made = Judgment.objects.filter(sentence__summary=summary).at_desk()
-    for each in made.select_related("review__user", "sentence"):
+    for each in made.select_related("review__user", "author", "sentence"):
         undecided = "annotated a sentence" if each.note or each.quotes else "cleared a sentence"
         deed = "judged a sentence" if each.decision else undecided
+        if each.author != each.review.user:
+            deed = f"brought back the judgment of {each.author}"
         yield Event(each.created_at, each.review.user, deed, each.note, judgment=each)
 
 

@@ -1,7 +1,7 @@
 """Records judgments at the desk."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from uuid import UUID, uuid4
 
 from apps.accounts import audit
@@ -25,6 +25,20 @@ class Answer:
     quotes: Sequence[Span] = ()
     note: str = ""
     kept: bool = False
+    #: Set only on an answer that is brought back.
+    author: User | None = None
+
+    @classmethod
+    def of(cls, judgment: Judgment) -> "Answer":
+        return cls(
+            value=judgment.value,
+            error_type=judgment.error_type,
+            spans=[Span(**span) for span in judgment.spans],
+            quotes=[Span(**quote) for quote in judgment.quotes],
+            note=judgment.note,
+            kept=judgment.kept,
+            author=judgment.author,
+        )
 
 
 def record(
@@ -70,11 +84,11 @@ def append(
         purpose=Purpose.DESK,
         sentence=sentence,
         replaces=after,
-        **asdict(answer),
+        **asdict(replace(answer, author=None)) | {"author": answer.author or by},
     )
     sentence.judgment, sentence.kept = judgment.decision, answer.kept
     sentence.judged_error_type = answer.error_type
-    sentence.judged_by = by if judgment.decision else None
+    sentence.judged_by = judgment.author if judgment.decision else None
     sentence.save(update_fields=["judgment", "kept", "judged_error_type", "judged_by"])
     return judgment
 

@@ -74,8 +74,8 @@ class Line:
             "judgment": judgment
             and {
                 "key": judgment.key.hex,
-                "user": judgment.review.user.key,
-                "email": judgment.review.user.email,
+                "user": judgment.author.key,
+                "email": judgment.author.email,
                 "answer": {
                     "value": judgment.value,
                     "error_type": judgment.error_type,
@@ -101,7 +101,7 @@ def lines_of(placements: QuerySet[Placement]) -> list[Line]:
         for judgment in Judgment.objects.filter(sentence__in=sentences)
         .at_desk()
         .current()
-        .select_related("review__user")
+        .select_related("author")
     }
     return [Line(p, verdicts.get(p.sentence_id), judgments.get(p.sentence_id)) for p in found]
 

@@ -79,6 +79,8 @@ class Judgment(models.Model):
     purpose = models.CharField(max_length=16, choices=Purpose.choices)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="judgments")
     replaces = models.OneToOneField("self", models.RESTRICT, null=True, related_name="replaced_by")
+    #: Whose word it is: the reviewer's, unless an undo or an edit has brought back a colleague's.
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     value = models.CharField(max_length=16, choices=JUDGMENT_CHOICES)
     error_type = models.CharField(max_length=16, choices=choices_of(ErrorType), blank=True)
     #: Lists of `{"text", "start", "end"}`: slices of the sentence, and of the source.

@@ -6,6 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from apps.accounts.models import Project
+from apps.jobs.models import Job, JobState
 from apps.scoring.models import LlmReply, Run
 from faithreview.engine.llm.ledger import Budget, Ledger, Usage
 
@@ -14,19 +15,20 @@ _KEPT_FOR = timedelta(days=30)
 
 
 class ProjectLedger(Ledger):
-    def __init__(self, project: Project, run: Run | None = None) -> None:
+    def __init__(self, project: Project, job_group: str = "") -> None:
         self._project = project
-        self._run = run
-        self._used: set[str] = set()
-        self.budget = run.budget if run else Budget()
+        self._group = job_group
+        self._run = Run.of_group(job_group) if job_group else None
+        self.budget = self._run.budget if self._run else Budget()
 
     def recall(self, key: str) -> str | None:
-        self._used.add(key)
         kept = LlmReply.objects.filter(project=self._project, key=key)
         return kept.values_list("text", flat=True).first()
 
     def remember(self, key: str, reply: str) -> None:
-        LlmReply.objects.update_or_create(project=self._project, key=key, defaults={"text": reply})
+        LlmReply.objects.update_or_create(
+            project=self._project, key=key, defaults={"text": reply, "group": self._group}
+        )
 
     def spent(self) -> Usage:
         return Run.objects.get(pk=self._run.pk).usage if self._run else Usage()
@@ -40,7 +42,11 @@ class ProjectLedger(Ledger):
             )
 
     def close(self) -> None:
-        """Forget the replies, once every result that rests on them is stored."""
-        if self._used:
-            LlmReply.objects.filter(project=self._project, key__in=self._used).delete()
-            LlmReply.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()
+        """Forget the group's replies if all of its jobs are done, and so its results stored."""
+        own = LlmReply.objects.filter(project=self._project, group=self._group)
+        if (
+            own.exists()
+            and not Job.objects.filter(group=self._group).exclude(state=JobState.DONE).exists()
+        ):
+            own.delete()
+        LlmReply.objects.filter(created_at__lt=timezone.now() - _KEPT_FOR).delete()

@@ -26,8 +26,8 @@ class Results:
     traces: list[Trace] = field(default_factory=list)
 
     @property
-    def failures(self) -> list[Score]:
-        return [score for score in self.scores if score.error]
+    def errors(self) -> dict[int, str]:
+        return {score.revision.pk: score.error for score in self.scores if score.error}
 
     def add(self, revision: Revision, measured: Measurement) -> None:
         details = dict(measured.details)

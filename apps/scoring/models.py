@@ -46,7 +46,9 @@ class Configuration(Keyed):
 
     @property
     def threshold(self) -> float:
-        """Outside a run, a score is read as in the latest run that has it, or by the default."""
+        """Outside a run: the project's for its checker, else the latest run's, else the default."""
+        if (choice := CheckerChoice.of(self.project)).recipe().metric == self.metric:
+            return choice.threshold
         latest = self.series.last()
         return latest.threshold if latest else METRICS[self.metric].default_threshold
 
@@ -281,6 +283,8 @@ class LlmReply(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=64)
+    #: The group of the job that asked.
+    group = models.CharField(max_length=64, db_index=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     text = models.TextField()
 

@@ -11,7 +11,7 @@ from apps.accounts import audit
 from apps.accounts.models import Project, User
 from apps.core.bundling import bundled
 from apps.core.paging import id_chunks
-from apps.corpus.models import Batch, Revision, State, Summary
+from apps.corpus.models import Batch, Revision, Summary
 from apps.jobs import queue
 from apps.jobs.models import Job, JobState, Priority
 from apps.scoring import tasks, verdicts
@@ -124,9 +124,11 @@ def cancel(run: Run, *, by: User) -> None:
 
 
 def retry(run: Run, *, by: User) -> None:
-    failed = run.project.summaries.filter(revisions__runs=run, state=State.FAILED)
-    for ids in id_chunks(failed, _SUMMARIES_AT_A_TIME):
-        _clear_failures(ids)
+    checks = Job.objects.filter(group=run.job_group, subject="", state=JobState.FAILED)
+    for items in checks.values_list("items", flat=True):
+        _clear_failures(
+            list(Revision.objects.filter(pk__in=items).values_list("summary", flat=True))
+        )
     run.stop_reason = ""
     run.save(update_fields=["stop_reason"])
     queue.retry(Job.objects.filter(group=run.job_group))
@@ -143,7 +145,13 @@ def choose_checker(
     choice.llm, choice.own_threshold, choice.fast = llm, threshold, fast
     choice.save()
     if choice.threshold != before:
-        queue.enqueue(tasks.apply_threshold, [[project.pk]], project=project, group="threshold")
+        queue.enqueue(
+            tasks.apply_threshold,
+            [[project.pk]],
+            project=project,
+            group="threshold",
+            priority=Priority.SOON,
+        )
     audit.record(
         project, "checker.chosen", by=by, target=project, llm=llm, threshold=threshold, fast=fast
     )

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from apps.accounts.models import Project
 from apps.corpus.models import Revision
-from apps.jobs import queue
+from apps.jobs import queue, setbacks
 from apps.jobs.kinds import Kind, PostponedError, kind
 from apps.jobs.leases import Lease, Step
 from apps.jobs.models import Job, JobState, Lane
@@ -34,7 +34,7 @@ def _give_up(job: Job) -> None:
 def _check(lease: Lease) -> None:
     """Give each sentence of some revisions its current verdict, from the project's checker."""
     project, run = Project.objects.get(jobs=lease.job), Run.of_group(lease.job.group)
-    choice, ledger = CheckerChoice.of(project), ProjectLedger(project, run)
+    choice, ledger = CheckerChoice.of(project), ProjectLedger(project, lease.job.group)
     if (due := check_kind(project)).lane != lease.job.lane:
         # The project has changed its checker since, and models belong in their own lane.
         lease.end(JobState.WAITING, kind=due.name, lane=due.lane, attempts=0)
@@ -50,19 +50,14 @@ def _check(lease: Lease) -> None:
         raise PostponedError(str(error)) from error
     with lease.finishing():
         for recipe, results in found.items():
-            _adopt(project, results)
+            results.save()
+            verdicts.adopt(project, results.configuration, results.revisions)
             if run:
                 defaults = {"asked_for": asdict(recipe), "threshold": choice.threshold}
                 run.series.get_or_create(configuration=results.configuration, defaults=defaults)
-        if not any(results.failures for results in found.values()):
-            ledger.close()
-
-
-def _adopt(project: Project, results: Results) -> None:
-    results.save()
-    verdicts.adopt(project, results.configuration, results.revisions)
-    for failed in results.failures:
-        verdicts.mark_failed([failed.revision.summary_id], failed.error)
+        errors = {item: error for each in found.values() for item, error in each.errors.items()}
+        setbacks.set_apart(lease.job, errors)
+        ledger.close()
 
 
 check = kind("check", Lane.MODEL, on_failure=_give_up)(_check)
@@ -79,7 +74,7 @@ def _measure(lease: Lease) -> None:
     if series is None:
         lease.end(JobState.DONE)
         return
-    project, ledger = series.run.project, ProjectLedger(series.run.project, series.run)
+    project, ledger = series.run.project, ProjectLedger(series.run.project, lease.job.group)
     revisions = list(measuring.with_texts(lease.job.items))
     try:
         results = measuring.measure(
@@ -91,8 +86,8 @@ def _measure(lease: Lease) -> None:
     with lease.finishing():
         results.save()
         Series.objects.filter(pk=series.pk).update(configuration=results.configuration)
-        if not results.failures:
-            ledger.close()
+        setbacks.set_apart(lease.job, results.errors)
+        ledger.close()
 
 
 @transaction.atomic
@@ -121,7 +116,7 @@ def _self_test(lease: Lease) -> None:
     from faithreview.engine.assessment.planted import SHIPPED_CASES, SelfTest, read_planted
 
     project, recipe = Project.objects.get(jobs=lease.job), Recipe(**json.loads(lease.job.subject))
-    ledger, planted = ProjectLedger(project), read_planted(SHIPPED_CASES)
+    ledger, planted = ProjectLedger(project, lease.job.group), read_planted(SHIPPED_CASES)
     try:
         metric = copy(loading.load(recipe, lease, ledger))
         metric.threshold = CheckerChoice.of(project).threshold

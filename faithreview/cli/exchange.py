@@ -14,7 +14,6 @@ from faithreview.engine.files.writers import FORMATS
 
 if TYPE_CHECKING:
     from apps.exchange.models import Import
-    from apps.jobs.models import Lane
     from apps.jobs.progress import Progress
 
 _POLL_SECONDS = 0.2
@@ -42,25 +41,23 @@ def import_(file: Path, name: str, no_check: bool) -> None:
 
     from apps.accounts import projects
     from apps.exchange import imports
-    from apps.jobs.models import Lane
 
     project = projects.named(name) or projects.create(name, by=None)
     with file.open("rb") as content:
         started = imports.start(project, File(content, file.name), by=None, check=not no_check)
-    reading = _wait(started.batch.job_group, Lane.WAITING, "Importing")
+    reading = _wait(started.batch.job_group, "Importing")
     started.refresh_from_db()
     _report(started)
     if reading.failed or reading.cancelled:
         raise CommandError(f"The import stopped early. {' '.join(reading.errors)}")
     if started.run:
-        _report_checks(_wait(started.run.job_group, Lane.MODEL, "Checking"))
+        _report_checks(_wait(started.run.job_group, "Checking"))
     sys.exit(2 if started.rejected else 0)
 
 
-def _wait(group: str, lane: "Lane", label: str) -> "Progress":
+def _wait(group: str, label: str) -> "Progress":
     """Follow a group of jobs to its end, working them here whenever no worker is alive."""
-    from apps.jobs import presence
-    from apps.jobs.models import Job
+    from apps.jobs.models import Job, Lane
     from apps.jobs.progress import activity_of, progress_of
     from faithreview.supervisor import Supervisor
 
@@ -70,8 +67,8 @@ def _wait(group: str, lane: "Lane", label: str) -> "Progress":
             activity = activity_of(jobs)
             if activity.obstacle:
                 raise CommandError(f"{activity.obstacle}\n{_SAVED}")
-            if lane not in presence.lanes_at_work():
-                stand_in.add(lane)
+            for lane in activity.idle_lanes:
+                stand_in.add(Lane(lane))
             if step := activity.step:
                 report(step.label, step.done, step.total)
             else:
@@ -117,13 +114,14 @@ def export(name: str, format_: str, table: str, revision: str, with_texts: bool)
     open_database()
 
     from apps.accounts import projects
+    from apps.corpus.access import summaries_of
     from apps.exchange.tables import TABLES
 
     project = projects.named(name)
     if project is None:
         raise CommandError(f"There is no project named “{name}”.")
-    chosen = TABLES[table](project, project.summaries.all(), revision, with_texts)
-    total = project.summaries.count()
+    chosen = TABLES[table](project, summaries_of(project), revision, with_texts)
+    total = chosen.summaries.count()
     with progress(bar=not sys.stdout.isatty()) as report:
         records = chosen.records(lambda done: report("Exporting", done, total))
         write(FORMATS[format_].write(chosen.layout, records))

@@ -33,9 +33,9 @@ export function entries() {
   return [...known, ...unstored.values()].sort((a, b) => a.order - b.order);
 }
 
-export function add({ page, serial, replaces, answer }) {
+export function add({ page, serial, replaces, restores, answer }) {
   const order = Math.max(Date.now(), ...entries().map((entry) => entry.order + 1));
-  store({ key: newKey(), order, page, serial, replaces, answer, state: "sending" });
+  store({ key: newKey(), order, page, serial, replaces, restores, answer, state: "sending" });
   changed();
   flush();
 }
@@ -69,13 +69,14 @@ async function sendAll() {
   }
 }
 
-function send({ key, page, serial, replaces, answer }) {
+function send({ key, page, serial, replaces, restores, answer }) {
   return request("POST", `${page}sentences/${serial}/judge/`, {
     ...answer,
     spans: JSON.stringify(answer.spans),
     quotes: JSON.stringify(answer.quotes),
     key,
     replaces: replaces ?? "",
+    restores: restores ?? "",
     user: USER,
   });
 }

@@ -75,6 +75,7 @@ function showStrays() {
 
 if (document.body.dataset.user) {
   outbox.events.addEventListener("change", showStrays);
+  document.body.addEventListener("revised", showStrays);
   showStrays();
   outbox.flush();
 }

@@ -15,6 +15,9 @@ def test_moving_the_threshold_changes_flags_without_a_new_check(owner, checked, 
     assert (line["verdict"], line["reason"]) == ("not_backed", "The source lacks this.")
     assert line["signed_off_by"] is None
     assert checker.asked == []
+    assert [(each["passed"], each["threshold"]) for each in owner.export(table="scores")] == [
+        (False, 0.95)
+    ]
 
     owner.post("checker-settings", threshold="")
     work()

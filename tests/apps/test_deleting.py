@@ -59,3 +59,15 @@ def test_a_project_goes_only_when_its_name_is_typed_and_then_leaves_nothing(owne
     assert list(Project.objects.all()) == [successor]
     for app in ("corpus", "scoring", "review", "exchange"):
         assert not any(model.objects.exists() for model in apps.get_app_config(app).get_models())
+
+
+def test_rows_that_are_added_again_while_their_batch_waits_to_be_erased_survive(owner, work):
+    task = owner.upload(jsonl(row()))
+    work()
+    owner.post("delete-batch", None, task.batch.key)
+    assert owner.listed() == []
+
+    again = owner.paste()
+    work()
+
+    assert list(Summary.objects.all()) == [again]

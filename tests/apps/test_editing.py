@@ -59,6 +59,7 @@ def test_sentences_that_refer_back_to_a_fixed_one_are_checked_again(editor, chec
         ("Points:\n  - One here.", 1, "- One here."),
         ("Points:\n\n- One here.\n- Two here.", 2, "Points:\n\n- Two here."),
         ("- One here.\n- Two here.\n\nSix here.", 2, "- One here.\n\nSix here."),
+        ('Ames: "One here. Two here." Six here.', 2, 'Ames: "One here." Six here.'),
         ("- One here. Two here.", 1, "- Two here."),
     ],
 )
@@ -172,3 +173,35 @@ def test_a_word_diff_keeps_a_figure_whole():
         ("94,100", "del"),
         ("91,400", "ins"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("route", "serial", "fields", "objections"),
+    [
+        ("fix", 1, {"text": "The ferry returned."}, 1),
+        ("merge", 1, {}, 1),
+        ("split", 2, {"offset": 2}, 2),
+        ("fix", 2, {"text": "It returned"}, 0),
+    ],
+)
+def test_an_objection_stays_until_its_own_words_are_fixed(
+    editor, colleague, checked, route, serial, fields, objections
+):
+    summary = checked(summary=f"{texts.BACKED} It returned in May.")
+    colleague.judge(summary, 2, "not_backed", note="Not in May.")
+
+    editor.post(route, summary, serial, **fields)
+
+    standing = [(line["note"], line["judged_by"]) for line in editor.export() if line["judgment"]]
+    assert standing == [("Not in May.", "colleague@example.com")] * objections
+
+
+def test_saving_a_source_in_parts_unchanged_is_refused(editor, work):
+    editor.upload(texts.jsonl(texts.row(source=["Dogs bark.", "Cats purr."])))
+    work()
+
+    page = editor.post(
+        "replace-source", editor.project.summaries.get(), source="Dogs bark.\r\n\r\nCats purr."
+    )
+
+    assert "The source is unchanged." in page.text

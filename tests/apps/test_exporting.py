@@ -72,7 +72,11 @@ def test_the_revision_can_be_chosen(editor, summary, revision, expected):
 
 
 def test_users_text_stays_text_in_a_spreadsheet_and_exact_in_jsonl(editor, work):
-    editor.upload(jsonl(row(id="007", summary="- Sales fell 5%", sentences=["- Sales fell 5%"])))
+    editor.upload(
+        jsonl(
+            row(id="007", isbn=10**18 + 1, summary="- Sales fell 5%", sentences=["- Sales fell 5%"])
+        )
+    )
     work()
     editor.judge(editor.project.summaries.get(), 1, "backed", note="=2+3")
 
@@ -83,7 +87,7 @@ def test_users_text_stays_text_in_a_spreadsheet_and_exact_in_jsonl(editor, work)
 
     assert (in_csv["sentence"], in_csv["note"]) == ("'- Sales fell 5%", "'=2+3")
     assert (in_xlsx["note"].value, in_xlsx["note"].data_type) == ("=2+3", "s")
-    assert in_xlsx["summary_id"].value == "007"
+    assert (in_xlsx["summary_id"].value, in_xlsx["isbn"].value) == ("007", str(10**18 + 1))
     assert (in_jsonl["sentence"], in_jsonl["note"]) == ("- Sales fell 5%", "=2+3")
 
 

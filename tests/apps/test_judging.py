@@ -86,10 +86,12 @@ def test_an_id_cannot_stand_for_two_judgments(editor, summary):
     assert editor.judge(summary, 2, "backed", key=key).status_code == 422
 
 
-def test_a_late_judgment_of_a_replaced_sentence_is_kept_in_the_history(editor, colleague, summary):
+def test_a_late_judgment_of_a_replaced_sentence_is_kept_and_told_so(editor, colleague, summary):
     colleague.post("fix", summary, 1, text="The ferry returned.")
 
-    assert editor.judge(summary, 1, "not_backed", note="Too late").status_code == 200
+    reply = editor.judge(summary, 1, "not_backed", note="Too late")
+
+    assert (reply.status_code, "only in its history" in reply.text) == (422, True)
     assert "Too late" in editor.get("history", summary).text
 
 
@@ -154,3 +156,17 @@ def test_judging_and_the_screen_take_a_fixed_number_of_queries(editor, checked):
 
     assert counts[:2] == counts[2:]
     assert max(counts) <= 25
+
+
+def test_undo_brings_back_a_colleagues_judgment_as_theirs(editor, colleague, summary):
+    theirs = uuid.uuid4()
+    colleague.judge(summary, 1, "not_backed", key=theirs, note="It was Sunday.")
+    editor.judge(summary, 1, "backed")
+
+    assert editor.judge(summary, 2, "backed", restores=theirs).status_code == 422
+    editor.judge(summary, 1, "backed", restores=theirs)
+
+    line = editor.export()[0]
+    assert (line["judgment"], line["note"]) == ("not_backed", "It was Sunday.")
+    assert line["judged_by"] == "colleague@example.com"
+    assert "brought back the judgment of colleague" in editor.get("history", summary).text

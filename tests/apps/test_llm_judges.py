@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from apps.corpus.models import State
 from apps.jobs import presence
-from apps.jobs.models import Lane
+from apps.jobs.models import Job, Lane
 from apps.scoring.models import LlmReply, Run, Score
 from tests.support import texts
 from tests.support.llm import KEY, Response, answering
@@ -142,3 +142,41 @@ def test_a_checker_is_untested_until_its_own_model_has_run_the_self_test(
     assert "No &quot;injection&quot; defect was caught." in editor.get("self-tests").text
     monkeypatch.setenv("FAITHREVIEW_LLM_LOCAL_MODEL", "openai/another")
     assert standing()[1] is None
+
+
+def test_a_summary_that_the_server_fails_on_fails_alone_and_the_run_can_retry_it(owner, llm, work):
+    owner.post("checker-settings", llm="local")
+    honest, broken = llm.always, Response("Oops", 500)
+    llm.always = lambda a: (
+        Response("OK") if not a.data else broken if "Boat 1" in str(a.data) else honest(a)
+    )
+    owner.upload(jsonl(*(row(summary=f"Boat {n} sank.") for n in range(3))))
+    work()
+    run = Run.objects.get()
+    assert "2 of 3 summaries checked" in owner.get("run-progress", run).text
+    assert [line["status"] for line in owner.export()] == ["checked", "failed", "checked"]
+
+    llm.always = honest
+    owner.post("retry-run", run)
+    work()
+
+    assert {line["status"] for line in owner.export()} == {"checked"}
+    assert "3 of 3 summaries checked" in owner.get("run-progress", run).text
+
+
+def test_two_servers_with_one_model_name_share_no_results(editor, summary, llm, work, monkeypatch):
+    monkeypatch.setenv("FAITHREVIEW_LLM_OTHER_MODEL", "openai/judge")
+    monkeypatch.setenv("FAITHREVIEW_LLM_OTHER_URL", llm.url)
+
+    for name in ("local", "other"):
+        editor.post("new-run", metrics="fidelity-llm", llm=name)
+        work()
+
+    assert len(llm.requests) == 2
+
+
+def test_an_upload_does_not_wait_behind_an_llm_run(editor, five):
+    editor.post("new-run", metrics="grounding")
+    editor.upload(jsonl(row()))
+
+    assert Job.objects.due(Lane.WAITING).first().kind == "import"

@@ -116,11 +116,9 @@ def test_what_could_not_be_checked_is_counted_beside_the_rate(editor, work, star
 
     found = results(editor, run)
     assert (found.pass_rate, found.unchecked) == (1, 2)
-    assert (
-        "It has no reference."
-        in editor.get("series-summaries", found.series, cell="unchecked").text
-    )
-    assert "ValueError" in editor.get("run", run).text
+    listed = editor.get("series-summaries", found.series, cell="unchecked").text
+    assert "It has no reference." in listed
+    assert "ValueError" in listed
 
 
 @pytest.mark.parametrize(
@@ -214,3 +212,14 @@ def test_a_fixed_summarys_score_builds_on_the_verdicts_that_it_kept(editor, summ
     work()
 
     assert list(Score.objects.order_by("pk").values_list("value", flat=True)) == [2 / 3, 1]
+
+
+def test_a_runs_export_has_its_own_metrics_at_its_own_threshold(editor, six, start):
+    strict = start(threshold_nli=0.85, query="system=a")
+    start()
+
+    lines = editor.export(table="scores", run=strict.key)
+
+    assert [(line["metric"], line["passed"]) for line in lines] == [("nli", True)] + [
+        ("nli", False)
+    ] * 3

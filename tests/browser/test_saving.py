@@ -100,3 +100,39 @@ def test_a_fix_that_cannot_be_sent_keeps_its_words(desk):
 
     expect(desk.page.get_by_label("New wording")).to_have_value(f"{texts.INVENTED} More words")
     expect(desk.page.get_by_text("Save this first")).to_be_visible()
+
+
+def test_undo_brings_back_a_colleagues_judgment_and_an_open_note_does_not_bury_one(desk, open_desk):
+    colleague = open_desk(who="colleague")
+    colleague.page.goto(desk.page.url)
+    desk.press("c")
+    desk.type("Mine")
+    colleague.press("a")
+    colleague.type("Theirs")
+    colleague.press("Enter")
+    expect(desk.status(2)).to_contain_text("colleague@example.com")
+
+    desk.press("Enter")
+    expect(desk.line(2)).to_contain_text("first, noting: Theirs")
+    desk.press("1", "b")
+    expect(desk.status(2)).to_contain_text("Backed · you · saved")
+    assert desk.export()[1]["note"] is None
+    desk.press("u")
+
+    expect(desk.status(2)).to_contain_text("Not backed · colleague@example.com")
+    assert desk.export()[1]["note"] == "Theirs"
+
+
+def test_an_undo_that_failed_can_be_tried_again_and_leaves_the_flag_open(desk):
+    desk.press("d")
+    expect(desk.page.locator(".line")).to_have_count(2)
+    desk.page.context.set_offline(True)
+    desk.press("u")
+    expect(desk.page.get_by_text("The server cannot be reached.").first).to_be_visible()
+    desk.page.context.set_offline(False)
+
+    desk.press("u")
+
+    expect(desk.status(2)).to_contain_text("Not backed · checker")
+    desk.wait_until_saved()
+    assert desk.export()[1]["judgment"] is None

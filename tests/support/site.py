@@ -91,7 +91,7 @@ class Site:
             connection = psycopg.connect(url)
         else:
             connection = sqlite3.connect(self.folder / "home/faithreview.sqlite3")
-        with closing(connection):
+        with closing(connection), connection:
             return connection.execute(sql).fetchall()
 
     def stop(self):

@@ -121,3 +121,16 @@ def test_the_wheel_holds_the_pages_and_serves_them(site, tmp_path):
     assert urllib.request.urlopen(f"{site.url}static/probe.txt").read() == b"from the wheel"
     assert urllib.request.urlopen(f"{site.url}static/js/review/main.js").status == 200
     assert b"Create the first account" in urllib.request.urlopen(site.setup_link).read()
+
+
+def test_import_works_an_llm_checkers_jobs_too(site, llm):
+    site.environment |= llm.environment
+    site.run("import", site.file("a.jsonl", jsonl(row(id=1))), "--project", "Coast", "--no-check")
+    site.query(
+        "INSERT INTO scoring_checkerchoice (project_id, llm, fast) "
+        "SELECT id, 'local', false FROM accounts_project RETURNING id"
+    )
+
+    site.run("import", site.file("b.jsonl", jsonl(row(id=2))), "--project", "Coast")
+
+    assert [line["model"] for line in site.export("Coast")[3:]] == ["openai/judge"] * 3

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from apps.accounts.models import Project
 from apps.core.paging import id_chunks
 from apps.corpus.models import Revision, Summary
+from apps.scoring.models import Run
 from faithreview.engine.files.writers import Layout
 
 Record = dict[str, Any]
@@ -27,6 +28,8 @@ class Table(ABC):
     summaries: QuerySet[Summary]
     revision: str = "current"
     with_texts: bool = False
+    #: Narrows the table to this run's revisions, and its scores to the run's own.
+    run: Run | None = None
 
     label: ClassVar[str]
 
@@ -46,7 +49,7 @@ class Table(ABC):
         done = 0
         for ids in id_chunks(self.summaries, self.summaries_at_a_time):
             on_progress(done)
-            every = Revision.objects.filter(summary__in=ids)
+            every = (self.run.revisions if self.run else Revision.objects).filter(summary__in=ids)
             chosen = {"current": every.current(), "original": every.original(), "all": every}
             yield from self.records_of(chosen[self.revision])
             done += len(ids)

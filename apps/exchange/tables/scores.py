@@ -1,7 +1,7 @@
 """What metrics found: scores, alignment traces, and the chunks of those traces."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cached_property
 from typing import TypeVar
 
 from django.db.models import QuerySet
@@ -10,7 +10,7 @@ from apps.corpus.models import Revision
 from apps.exchange.tables.base import Record, Table
 from apps.review.models import Omission
 from apps.review.omissions import fingerprint_of
-from apps.scoring.models import Configuration, Score, Trace
+from apps.scoring.models import Score, Trace
 from faithreview.engine.files.writers import Layout
 
 Result = TypeVar("Result", Score, Trace)
@@ -35,8 +35,9 @@ class Scores(Table):
         return Layout((*_SHARED, "score", "passed", "threshold", "error", "details"))
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
-        for score in _in_order(Score.objects.filter(revision__in=revisions)):
-            threshold = self._threshold_of(score.configuration)
+        scores = Score.objects.filter(revision__in=revisions, configuration__in=self._thresholds)
+        for score in _in_order(scores):
+            threshold = self._thresholds[score.configuration_id]
             grade = score.at(threshold)
             yield _shared(score) | {
                 "score": grade and grade.value,
@@ -47,8 +48,10 @@ class Scores(Table):
             }
 
     @cached_property
-    def _threshold_of(self) -> Callable[[Configuration], float]:
-        return cache(lambda configuration: configuration.threshold)
+    def _thresholds(self) -> dict[int | None, float]:
+        if self.run:
+            return dict(self.run.series.values_list("configuration", "threshold"))
+        return {each.pk: each.threshold for each in self.project.configurations.all()}
 
 
 class Traces(Table):

@@ -116,7 +116,7 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
             "judgment_spans": _shifted(judgment.spans, span.start),
             "judgment_quotes": judgment.quotes,
             "note": judgment.note or None,
-            "judged_by": judgment.review.user.email,
+            "judged_by": judgment.author.email,
             "judged_at": _time(judgment.created_at),
         }
     return record

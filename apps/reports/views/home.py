@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
+from apps.corpus.access import summaries_of
 from apps.reports import charts
 
 
@@ -12,7 +13,7 @@ def project_home(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.ANNOTATOR)
     if not project.may_edit:
         return render(request, "reports/annotator_home.html", {"project": project})
-    states = project.summaries.count_states()
+    states = summaries_of(project).count_states()
     context = {"project": project, "states": states, "progress": charts.progress(states)}
     return render(request, "reports/home.html", context)
 

@@ -96,7 +96,7 @@ def series_summaries(request: Request, key: str) -> HttpResponse:
         level = _choice(request, "level", accuracy.LEVELS)
         entries, title = accuracy.Assessment(results, labels, level).entries_in(cell), cell
     elif cell == "unchecked":
-        entries, title = [entry for entry in results.entries if entry.error], "not checked"
+        entries, title = results.failures, "not checked"
     else:
         entries, title = results.ranked, "worst first"
     page = _paged(request, entries)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
 from apps.core.paging import page_of
-from apps.corpus.access import summary_for
+from apps.corpus.access import summaries_of, summary_for
 from apps.corpus.filters import SummaryFilter
 from apps.review import queue, signoff
 from apps.review.forms import HoldForm, PositionForm, SeenForm
@@ -54,9 +54,9 @@ def next_in_queue(request: Request, key: str) -> HttpResponse:
     context = {
         "project": project,
         "filter": wanted,
-        "states": project.summaries.count_states(),
+        "states": summaries_of(project).count_states(),
         "with_others": queue.queued(wanted.summaries()).count(),
-        "elsewhere": queue.queued(project.summaries.all()).count(),
+        "elsewhere": queue.queued(summaries_of(project)).count(),
     }
     return render(request, "review/queue_empty.html", context)
 

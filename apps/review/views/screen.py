@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
+from apps.core.errors import RefusedError
 from apps.corpus.access import summary_for
 from apps.review import history, judgments, queue
 from apps.review.forms import JudgmentForm, PositionForm
@@ -45,10 +46,11 @@ def judge(request: Request, key: str, serial: int) -> HttpResponse:
         status = HTTPStatus.OK
     except judgments.StaleJudgmentError:
         status = HTTPStatus.CONFLICT
-    context = {
-        "summary": summary,
-        "lines": lines_of(sentence.placements.filter(revision__number=summary.revision_number)),
-    }
+    lines = lines_of(sentence.placements.filter(revision__number=summary.revision_number))
+    if not lines:
+        kept = "is only in its history" if status == HTTPStatus.OK else "was not stored"
+        raise RefusedError(f"The sentence has been changed since, so your judgment {kept}.")
+    context = {"summary": summary, "lines": lines}
     return render(request, "review/_judged.html", context, status=status)
 
 

@@ -17,6 +17,7 @@ _RECORDS_PER_BLOCK = 200
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL_LENGTH = 32_767
+_XLSX_EXACT_NUMBERS = 10**15
 _CUT_MARK = " [cut to fit a cell; JSONL has it whole]"
 
 
@@ -133,7 +134,9 @@ def _new_sheet(book: Any, layout: Layout) -> Any:
 
 def _write_xlsx_row(sheet: Any, row: int, cells: Sequence[Any]) -> None:
     for column, cell in enumerate(cells):
-        if not isinstance(cell, str):
+        if isinstance(cell, int) and abs(cell) >= _XLSX_EXACT_NUMBERS:
+            sheet.write_string(row, column, str(cell))
+        elif not isinstance(cell, str):
             sheet.write(row, column, cell)
         elif len(cell) > _XLSX_CELL_LENGTH:
             sheet.write_string(row, column, cell[: _XLSX_CELL_LENGTH - len(_CUT_MARK)] + _CUT_MARK)

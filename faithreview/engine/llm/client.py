@@ -20,6 +20,8 @@ from faithreview.engine.llm.ledger import Usage
 
 CHARACTERS_PER_TOKEN = 4
 _TRIES = 4
+# A shorter key is a placeholder such as "none", which a reply may hold as an ordinary word.
+_SHORTEST_KEY = 16
 _FIRST_PAUSE_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 120
 _OVERFLOW = re.compile(r"context (?:length|size|window)|prompt is too long", re.IGNORECASE)
@@ -81,7 +83,16 @@ class Client:
                     break
         if isinstance(failure, errors.Timeout):
             return Reply(Ending.FAILED, f"no reply came in {self.endpoint.timeout:g} seconds")
+        is_limited = isinstance(failure, errors.RateLimitError)
+        if not (is_limited or stop.is_set()) and (probe := self._probe()):
+            return Reply(Ending.FAILED, f"the server failed: {self._cause(failure)}", probe.usage)
         raise self._unavailable("does not answer", failure)
+
+    def _probe(self) -> Reply | None:
+        """Tell a server that is down from one that fails on a single request."""
+        with suppress(*_litellm().exceptions.LITELLM_EXCEPTION_TYPES):
+            return self._complete(Request("Reply with OK.", "{}", {}, expected_tokens=1), None)
+        return None
 
     def _send_in_best_format(self, request: Request) -> Reply:
         schema = {"name": "answers", "strict": True, "schema": request.schema}
@@ -131,7 +142,7 @@ class Client:
             getattr(counted, "completion_tokens", 0) or len(text) // CHARACTERS_PER_TOKEN,
         )
         ending = Ending.CUT_OFF if choice.finish_reason == "length" else Ending.FINISHED
-        return Reply(ending, endpoint.scrubbed(text), usage)
+        return Reply(ending, endpoint.scrubbed(text, _SHORTEST_KEY), usage)
 
     def _raise_if_refused(self, error: Exception) -> None:
         status = getattr(error, "status_code", None)

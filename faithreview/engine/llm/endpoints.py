@@ -9,7 +9,6 @@ from faithreview.engine.errors import InputError, ModelUnavailableError
 
 _MODEL_VARIABLE = re.compile(r"(FAITHREVIEW_LLM(?:_(\w+))?)_MODEL")
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-_SHORTEST_SECRET = 6
 
 
 @dataclass(frozen=True)
@@ -32,13 +31,13 @@ class Endpoint:
             return f"the server at {urlsplit(self.url).netloc.rpartition('@')[2]}"
         return f"the provider {self.model.partition('/')[0]}"
 
-    def scrubbed(self, message: str) -> str:
+    def scrubbed(self, message: str, shortest: int = 6) -> str:
         """Remove every secret from a message, since servers repeat them in their errors."""
         secrets = {value for name, value in os.environ.items() if _SECRET_VARIABLE.search(name)}
-        secrets = {value for value in secrets if len(value) >= _SHORTEST_SECRET}
         secrets |= {self.key, urlsplit(self.url).password or ""}
-        for secret in sorted(secrets - {""}, key=len, reverse=True):
-            message = message.replace(secret, "…")
+        for secret in sorted(secrets, key=len, reverse=True):
+            if len(secret) >= shortest:
+                message = message.replace(secret, "…")
         return message
 
 

@@ -93,7 +93,10 @@ class Metric(ABC):
     @property
     def settings(self) -> dict[str, object]:
         """What decides its scores, besides the model and the texts."""
-        return {"version": self.version}
+        # Two servers may both call their model by one name.
+        return {"version": self.version} | (
+            {"endpoint": self.llm.endpoint.name} if self.llm else {}
+        )
 
     @property
     def caveat(self) -> str:

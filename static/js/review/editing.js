@@ -23,19 +23,24 @@ export function isBusy() {
 
 async function alone(work) {
   if (busy) return;
-  busy = true;
+  busy = wording.readOnly = true;
   try {
-    await work();
+    return await work();
   } finally {
-    busy = false;
+    busy = wording.readOnly = false;
   }
 }
 
 function revise(action, values, then = sheet.focus) {
   return alone(async () => {
-    if (!(await sync.change(`${sheet.selected.url}${action}/`, values))) return;
+    const { url, serial, standing, isOpenFlag } = sheet.selected;
+    if (!(await sync.change(`${url}${action}/`, values))) return;
     const made = sync.revision();
-    undo.remember(() => restoreBefore(made));
+    undo.remember(async function takeBack() {
+      if (!(await restoreBefore(made))) return undo.remember(takeBack);
+      // A fix also upheld the flag.
+      if (isOpenFlag && action === "fix") judging.takeBack(serial, standing);
+    });
     then();
     announce("Saved.");
   });
@@ -49,9 +54,10 @@ function goToOpenFlag() {
 function restoreBefore(made) {
   return alone(async () => {
     const seen = sameAs.get(sync.revision()) === made ? sync.revision() : made;
-    if (!(await sync.change(`${PAGE}revisions/${made - 1}/restore/`, { seen }))) return;
+    if (!(await sync.change(`${PAGE}revisions/${made - 1}/restore/`, { seen }))) return false;
     sameAs.set(sync.revision(), sameAs.get(made - 1) ?? made - 1);
     announce("Undone");
+    return true;
   });
 }
 
@@ -113,7 +119,7 @@ export const commands = {
     const line = sheet.selected;
     const step = undo.takeLast();
     if (step) step();
-    else if (line.isMine && line.answer.value !== "cleared") judging.takeBack(line.serial, BLANK);
+    else if (line.isMine && line.answer.value !== "cleared") judging.takeBack(line.serial, { answer: BLANK });
     else tools.refuse("There is nothing to undo.");
   },
   recheck: () => alone(() => sync.change(`${PAGE}check/`)),

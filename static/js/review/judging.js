@@ -13,24 +13,24 @@ import * as undo from "./undo.js";
 
 const MOST_QUOTES = 20;
 
-/** Adds a judgment that differs from the line's present one by `changes`. */
-export function amend(line, changes) {
-  // Undoing must not put a colleague's judgment back under our own name.
-  const before = line.isMine ? line.answer : BLANK;
-  const answer = { ...line.answer, ...changes };
+/** Adds a judgment that differs by `changes` from the one that the editor saw, which is `seen`. */
+export function amend(line, changes, seen = line.standing) {
+  // A colleague's note and quotes argue for their verdict, and not for another.
+  const overrules = seen.restores && changes.value && changes.value !== seen.answer.value;
+  const answer = { ...(line.stuck?.answer ?? (overrules ? BLANK : seen.answer)), ...changes };
   if (answer.value !== "not_backed") Object.assign(answer, { error_type: "", spans: [], kept: false });
   if (line.isMine && !line.stuck && JSON.stringify(answer) === JSON.stringify(line.answer)) return;
-  undo.remember(() => takeBack(line.serial, before));
+  undo.remember(() => takeBack(line.serial, seen));
   tools.refuse("");
-  line.judge(answer);
+  line.judge({ answer }, seen);
   announce(labelOf(line.outcome).textContent);
 }
 
-export function takeBack(serial, answer) {
+export function takeBack(serial, earlier) {
   const line = sheet.bySerial(serial);
   if (!line) return tools.refuse("That sentence has been changed since.");
   sheet.select(line);
-  line.judge(answer);
+  line.judge(earlier);
   announce("Undone");
 }
 
@@ -58,10 +58,11 @@ function attach(passage) {
   search.clear();
   getSelection().removeAllRanges();
   amend(line, { quotes });
+  shown.judgment = line.standing;
   sheet.focus();
 }
 
-// The words at fault as the note form first showed them, whose offsets are already known.
+// What the note form first showed. A colleague may judge while it is open.
 let shown = { words: "", spans: [] };
 
 function openNote(kept) {
@@ -69,6 +70,7 @@ function openNote(kept) {
   const { note, error_type, spans } = line.answer;
   const marked = selectedWords(line) ? [selectedWords(line)] : spans;
   shown = { words: marked.map((span) => offsets.slice(line.text, ...span)).join(" … "), spans: marked };
+  shown.judgment = line.standing;
   tools.open(tools.noteForm, { note, error_type, words: shown.words, kept });
 }
 
@@ -86,9 +88,9 @@ tools.noteForm.addEventListener("submit", (event) => {
   const spans = spansOf(fields.words.value.trim(), line.text);
   if (!spans) return tools.refuse("Those words are not in the sentence.");
   if (kept && !note) return tools.refuse("Say in the note where it was verified.");
-  const value = kept || error_type || spans.length ? "not_backed" : line.answer.value;
+  const value = kept || error_type || spans.length ? "not_backed" : shown.judgment.answer.value;
   tools.close();
-  amend(line, { value, note, error_type, spans, kept });
+  amend(line, { value, note, error_type, spans, kept }, shown.judgment);
 });
 
 export const commands = {

@@ -5,6 +5,7 @@ import * as outbox from "../outbox.js";
 export const PAGE = document.getElementById("screen").dataset.url;
 export const BLANK = { value: "cleared", error_type: "", spans: [], quotes: [], note: "", kept: false };
 
+const USER = document.body.dataset.user;
 const clone = (id, selector) => document.getElementById(id).content.querySelector(selector).cloneNode(true);
 
 export function labelOf(outcome) {
@@ -56,7 +57,7 @@ export class Line {
   }
 
   get isMine() {
-    return this.unsaved.length > 0 || this.data.judgment?.user === document.body.dataset.user;
+    return this.unsaved.length > 0 || this.data.judgment?.user === USER;
   }
 
   get outcome() {
@@ -75,11 +76,17 @@ export class Line {
     return [...this.answer.quotes, ...this.data.quotes];
   }
 
-  judge(answer) {
+  /** The judgment as it stands, to build the next one on or to come back to. */
+  get standing() {
     // Whoever judges in the face of a conflict has seen the other judgment, and replaces it.
+    const waiting = this.stuck ? undefined : this.unsaved.at(-1);
+    const { key, answer = BLANK, user = USER } = waiting ?? this.data.judgment ?? {};
+    return { key, answer, restores: waiting?.restores ?? (user === USER ? undefined : key) };
+  }
+
+  judge({ answer, restores }, { key: replaces } = this.standing) {
     if (this.stuck) outbox.discard(this.unsaved);
-    const replaces = this.unsaved.at(-1)?.key ?? this.data.judgment?.key;
-    outbox.add({ page: PAGE, serial: this.serial, replaces, answer });
+    outbox.add({ page: PAGE, serial: this.serial, replaces, restores, answer });
   }
 
   paint() {

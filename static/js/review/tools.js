@@ -14,6 +14,8 @@ let untouched = "";
 
 const contentOf = (element) => JSON.stringify([...new FormData(element)]);
 
+const isTouched = () => form !== null && contentOf(form) !== untouched;
+
 export function moveTo(line) {
   close();
   line.element.append(tools);
@@ -72,7 +74,7 @@ export function isOpen() {
 }
 
 export function mayLeave() {
-  if (!form || contentOf(form) === untouched) return true;
+  if (!isTouched()) return true;
   refuse("Save this first, or cancel it.");
   form.querySelector("textarea").focus();
   return false;
@@ -82,6 +84,8 @@ export function refuse(message) {
   refusal.textContent = message;
   if (message) refusal.scrollIntoView({ block: "nearest" });
 }
+
+addEventListener("beforeunload", (event) => isTouched() && event.preventDefault());
 
 // Pressing a button must not drop the selection that it is about to use.
 actions.addEventListener("mousedown", (event) => event.preventDefault());

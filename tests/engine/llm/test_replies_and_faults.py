@@ -290,3 +290,9 @@ def test_a_bad_setting_is_named(llm, monkeypatch, name, value):
 
     with pytest.raises(InputError, match=f"FAITHREVIEW_LLM_LOCAL_{name}"):
         endpoints.configured()
+
+
+def test_a_placeholder_key_is_left_alone_in_replies(metric, monkeypatch):
+    monkeypatch.setenv("FAITHREVIEW_LLM_LOCAL_KEY", "none")
+
+    assert outcomes(metric().score([case()])[0]) == RIGHT
