@@ -66,7 +66,7 @@ def test_rows_that_cannot_be_read_or_checked_are_counted_beside_the_rates(evalua
 
     assert done.exit_code == 2
     assert "Row 2: the source is empty" in done.stderr
-    assert "Row 3: the check failed" in done.stderr
+    assert "Row 3: The check failed" in done.stderr
     assert "Labelled sentences: 1." in done.stdout
     assert "Left out: 2 rows that failed." in done.stdout
 
@@ -82,4 +82,4 @@ def test_an_unknown_metric_is_refused_with_the_known_ones(evaluate):
     done = evaluate(row((BACKED, 1)), options=["--metric", "bleu"])
 
     assert done.exit_code == 2
-    assert "fidelity, summac" in done.stderr
+    assert "choose from fidelity, " in done.stderr

@@ -7,6 +7,7 @@ import sys
 import pytest
 import torch
 from huggingface_hub import constants
+from huggingface_hub.utils import disable_progress_bars
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from faithreview.engine.checker.findings import Case
@@ -134,6 +135,8 @@ def test_a_folder_without_a_model_is_explained(tmp_path):
 @pytest.mark.models
 def test_a_download_reports_its_progress_and_is_not_repeated(tmp_path, monkeypatch, capfd):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    # Loading any model does this, and a later download must still be heard.
+    disable_progress_bars()
     reports = []
 
     checkpoint = fetch(SEARCH_MODEL, reports.append)

@@ -105,7 +105,10 @@ def _weights(files: list[str]) -> list[str]:
 
 def _reporter(name: str, on_download: OnDownload | None) -> type[tqdm]:
     class Reporter(tqdm):  # type: ignore[misc]
-        """A progress bar that tells the caller instead of drawing."""
+        """A progress bar that tells the caller instead of drawing.
+
+        It is not the hub's own subclass, which falls silent once a model has been loaded.
+        """
 
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"disable": False, "file": io.StringIO()})

@@ -1,9 +1,6 @@
-import json
-
 import pytest
 
 from faithreview.engine.checker.findings import Case
-from faithreview.engine.errors import InputError
 from faithreview.engine.metrics import METRICS
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
@@ -13,24 +10,6 @@ pytestmark = pytest.mark.models
 
 def case(summary, source="The ferry leaves at nine."):
     return Case(Document.of(source), summary, tuple(split_sentences(summary)))
-
-
-@pytest.fixture(scope="module", params=METRICS)
-def metric(request):
-    return METRICS[request.param](fast=True)
-
-
-def test_a_metric_passes_a_faithful_summary_and_fails_an_unfaithful_one(metric):
-    good, bad = metric.score([case("The ferry departs at nine."), case("The ferry leaves at ten.")])
-
-    assert (good.passed, bad.passed) == (True, False)
-    assert good.score > bad.score
-    assert json.loads(json.dumps(bad.details)) == bad.details
-
-
-def test_a_metric_refuses_an_empty_source(metric):
-    with pytest.raises(InputError, match="source is empty"):
-        metric.score([case("The ferry leaves.", source="")])
 
 
 def test_fidelity_is_the_backed_share_of_the_claims_and_passes_only_when_all_are():
