@@ -19,16 +19,17 @@ _ACCOMPLICE = 0.1
 _LONGEST_REPLACEMENT = 4
 _COMPOUND = re.compile(r"\b\w+(?:[-'’]\w+)+")
 _TELLING = word_set("he she they his her their not no before after will must because so every")
+# The pointer may blame any word, so a reason quotes it only where any word would make sense.
 _REASONS = {
     ErrorType.FIGURE: "The source does not give the figure as {}.",
     ErrorType.CERTAINTY: "The source does not go as far as {}.",
-    ErrorType.LINK: "The source gives no such link as {}.",
-    ErrorType.ATTRIBUTION: "The source credits this claim differently: see {}.",
+    ErrorType.LINK: "The source does not link these things as the summary does.",
+    ErrorType.ATTRIBUTION: "The source does not attribute this as the summary does.",
     ErrorType.PAIRING: "The source pairs {} with something else.",
     ErrorType.EXTRA: "The source does not say {} here.",
     ErrorType.ACTION: "The source does not say {} here.",
     ErrorType.ENTITY: "The source does not say this of {}.",
-    ErrorType.CIRCUMSTANCE: "The source does not give {} as the time or place.",
+    ErrorType.CIRCUMSTANCE: "The source does not give {} for this.",
     ErrorType.PRONOUN: "The source does not say this of the one that {} means.",
 }
 
