@@ -18,8 +18,8 @@ class ProjectLedger(Ledger):
     def __init__(self, project: Project, job_group: str = "") -> None:
         self._project = project
         self._group = job_group
-        self._run = Run.of_group(job_group) if job_group else None
-        self.budget = self._run.budget if self._run else Budget()
+        self.run = Run.of_group(job_group) if job_group else None
+        self.budget = self.run.budget if self.run else Budget()
 
     def recall(self, key: str) -> str | None:
         kept = LlmReply.objects.filter(project=self._project, key=key)
@@ -31,11 +31,11 @@ class ProjectLedger(Ledger):
         )
 
     def spent(self) -> Usage:
-        return Run.objects.get(pk=self._run.pk).usage if self._run else Usage()
+        return Run.objects.get(pk=self.run.pk).usage if self.run else Usage()
 
     def spend(self, usage: Usage) -> None:
-        if self._run and usage.tokens:
-            Run.objects.filter(pk=self._run.pk).update(
+        if self.run and usage.tokens:
+            Run.objects.filter(pk=self.run.pk).update(
                 tokens_in=F("tokens_in") + usage.tokens_in,
                 tokens_out=F("tokens_out") + usage.tokens_out,
                 cost=None if usage.cost is None else F("cost") + usage.cost,

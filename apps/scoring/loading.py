@@ -14,8 +14,6 @@ from faithreview.engine.models.downloads import Download
 
 logger = logging.getLogger(__name__)
 
-_MEGABYTE = 10**6
-
 #: Room for a project's checker beside the metrics of a run. Only the model lane's thread uses it.
 loaded: LRUCache[tuple[Recipe, str], Metric] = LRUCache(3)
 
@@ -42,8 +40,8 @@ class _DownloadWatcher:
         self.logged: set[tuple[str, int]] = set()
 
     def __call__(self, download: Download) -> None:
-        done, total = download.done // _MEGABYTE, download.total // _MEGABYTE
-        self.lease.beat(Step(f"Downloading {download.model} (MB)", done, total))
+        done, total = download.megabytes
+        self.lease.beat(Step(download.label, done, total))
         if (mark := (download.model, 10 * download.done // download.total)) not in self.logged:
             self.logged.add(mark)
             logger.info("Downloading %s: %d of %d MB", download.model, done, total)

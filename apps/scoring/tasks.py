@@ -33,7 +33,7 @@ def _give_up(job: Job) -> None:
 
 def _check(lease: Lease) -> None:
     """Give each sentence of some revisions its current verdict, from the project's checker."""
-    project, run = Project.objects.get(jobs=lease.job), Run.of_group(lease.job.group)
+    project = Project.objects.get(jobs=lease.job)
     choice, ledger = CheckerChoice.of(project), ProjectLedger(project, lease.job.group)
     if (due := check_kind(project)).lane != lease.job.lane:
         # The project has changed its checker since, and models belong in their own lane.
@@ -52,7 +52,7 @@ def _check(lease: Lease) -> None:
         for recipe, results in found.items():
             results.save()
             verdicts.adopt(project, results.configuration, results.revisions)
-            if run:
+            if run := ledger.run:
                 defaults = {"asked_for": asdict(recipe), "threshold": choice.threshold}
                 run.series.get_or_create(configuration=results.configuration, defaults=defaults)
         errors = {item: error for each in found.values() for item, error in each.errors.items()}

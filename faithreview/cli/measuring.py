@@ -81,11 +81,7 @@ class Choice:
             reasons=self.reasons,
         )
         with progress() as report:
-            metric.load(
-                lambda at: report(
-                    f"Downloading {at.model} (MB)", at.done // 10**6, at.total // 10**6
-                )
-            )
+            metric.load(lambda at: report(at.label, *at.megabytes))
         if metric.caveat:
             say(metric.caveat)
         return metric

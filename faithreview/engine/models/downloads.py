@@ -11,5 +11,14 @@ class Download:
     done: int
     total: int
 
+    @property
+    def label(self) -> str:
+        return f"Downloading {self.model} (MB)"
+
+    @property
+    def megabytes(self) -> tuple[int, int]:
+        """So far, and in all."""
+        return self.done // 10**6, self.total // 10**6
+
 
 OnDownload = Callable[[Download], None]
