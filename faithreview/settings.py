@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "apps.corpus",
     "apps.scoring",
     "apps.review",
+    "apps.campaigns",
     "apps.exchange",
 ]
 

@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("apps.corpus.urls")),
     path("", include("apps.scoring.urls")),
     path("", include("apps.review.urls")),
+    path("", include("apps.campaigns.urls")),
     path("", include("apps.exchange.urls")),
     path("", include("apps.reports.urls")),
 ]

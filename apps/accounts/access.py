@@ -32,7 +32,7 @@ def admit(user: User, project: Project, needs: Role) -> Project:
         raise Http404
     if not role.covers(needs):
         raise PermissionDenied(f"This needs the {needs} role, and yours is {role}.")
-    project.role = role
+    project.viewer, project.role = user, role
     return project
 
 

@@ -12,7 +12,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
-from apps.accounts import audit, users
+from apps.accounts import audit
 from apps.accounts.models import Invitation, Project, Role, User
 from apps.core.errors import RefusedError
 
@@ -20,8 +20,10 @@ LIFETIME = timedelta(days=7)
 
 
 @transaction.atomic
-def create(project: Project, role: Role, *, places: int = 1, by: User) -> str:
-    """Return the link. It cannot be shown again."""
+def create(
+    project: Project, role: Role, *, places: int = 1, by: User, route: str = "join"
+) -> tuple[Invitation, str]:
+    """Return the invitation with its link to `route`, which cannot be shown again."""
     token = secrets.token_urlsafe(24)
     invitation = project.invitations.create(
         role=role,
@@ -31,7 +33,7 @@ def create(project: Project, role: Role, *, places: int = 1, by: User) -> str:
         created_by=by,
     )
     audit.record(project, "invitation.created", by=by, target=invitation, role=role, places=places)
-    return settings.SITE_URL + reverse("join", args=[token])
+    return invitation, settings.SITE_URL + reverse(route, args=[token])
 
 
 def find(token: str) -> Invitation | None:
@@ -50,13 +52,6 @@ def accept(invitation: Invitation, user: User) -> None:
         raise RefusedError("This invitation has just been used up. Ask for a new link.")
     project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
     audit.record(project, "member.joined", by=user, target=user, role=invitation.role)
-
-
-@transaction.atomic
-def accept_as_newcomer(invitation: Invitation, email: str, password: str) -> User:
-    user = users.create(email, password)
-    accept(invitation, user)
-    return user
 
 
 @transaction.atomic

@@ -63,7 +63,8 @@ class Project(Keyed):
     #: Set when deletion begins, which hides the project while its rows are removed.
     deleted_at = models.DateTimeField(null=True, editable=False)
 
-    #: The role of whoever asked for this project through `access`.
+    #: Whoever asked for this project through `access`, and their role. Commands have no viewer.
+    viewer: User | None = None
     role: Role
 
     class Meta:

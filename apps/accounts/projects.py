@@ -1,5 +1,7 @@
 """Projects and who belongs to them."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
@@ -7,6 +9,9 @@ from apps.accounts import audit
 from apps.accounts.models import Membership, Project, Role, User
 from apps.core.errors import RefusedError
 from faithreview.engine.text.canonical import canonical
+
+#: What higher apps do when someone loses access. They add to this as they start.
+ON_LEAVING: list[Callable[[Membership], None]] = []
 
 
 def named(name: str) -> Project | None:
@@ -47,6 +52,8 @@ def set_role(member: Membership, role: Role, *, by: User) -> None:
 def remove(member: Membership, *, by: User) -> None:
     """End someone's access. What they judged stays."""
     _give_up_ownership(member)
+    for tidy_up in ON_LEAVING:
+        tidy_up(member)
     audit.record(member.project, "member.removed", by=by, target=member.user)
     member.delete()
 

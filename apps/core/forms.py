@@ -1,9 +1,12 @@
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
+from apps.core.errors import RefusedError
 from faithreview.engine.text.canonical import canonical
+
+Form = TypeVar("Form", bound=forms.Form)
 
 
 class Renderer(TemplatesSetting):
@@ -16,6 +19,12 @@ class TextField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return canonical(super().to_python(value) or "")
+
+
+def valid(form: Form) -> Form:
+    if not form.is_valid():
+        raise RefusedError(first_error(form))
+    return form
 
 
 def first_error(form: forms.BaseForm) -> str:

@@ -54,7 +54,9 @@ class SummaryFilter(forms.Form):
         fields["system"].widget.choices = self._systems
 
     def _systems(self) -> list[tuple[str, str]]:
-        names = self.project.summaries.exclude(system="").order_by("system").values_list("system")
+        names = (
+            summaries_of(self.project).exclude(system="").order_by("system").values_list("system")
+        )
         return _ANY + [(name, name) for (name,) in names.distinct()[:200]]
 
     @property
@@ -62,13 +64,25 @@ class SummaryFilter(forms.Form):
         """The filter as a query string, which is empty when nothing is filtered."""
         return urlencode({name: self.data[name] for name in self.fields if self.data.get(name)})
 
+    @property
+    def in_words(self) -> str:
+        """The filter for a reader outside the site, who must learn nobody's email."""
+        if not self.is_valid():
+            return "no longer valid"
+        shown = self.cleaned_data | (
+            {"reviewer": "one editor"} if self.data.get("reviewer") else {}
+        )
+        return "; ".join(f"{self[name].label}: {value}" for name, value in shown.items() if value)
+
     def summaries(self) -> QuerySet[Summary]:
         """What passes the filter. Nothing passes one that is not valid."""
-        found = summaries_of(self.project)
+        return self.among(summaries_of(self.project))
+
+    def among(self, summaries: QuerySet[Summary]) -> QuerySet[Summary]:
         if not self.is_valid():
-            return found.none()
+            return summaries.none()
         conditions = [_condition(name, value) for name, value in self.cleaned_data.items() if value]
-        return found.filter(*conditions)
+        return summaries.filter(*conditions)
 
 
 def _condition(name: str, value: Any) -> Q:

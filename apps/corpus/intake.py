@@ -10,7 +10,7 @@ from django.db import transaction
 from apps.accounts import projects
 from apps.accounts.models import Project, User
 from apps.corpus.erasing import erase
-from apps.corpus.models import Batch, Placement, Revision, Sentence, Source, Summary
+from apps.corpus.models import Batch, Origin, Placement, Revision, Sentence, Source, Summary
 from faithreview.engine.files.rows import Row
 from faithreview.engine.text.sentences import split_sentences
 
@@ -36,6 +36,11 @@ class Draft:
         identity = [row.id, row.system, str(source), str(reference), row.summary]
         fingerprint = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         return cls(row, row.title or _opening(row.context.text), fingerprint, source, reference)
+
+
+def standing_batch(project: Project, origin: Origin) -> Batch:
+    defaults = {"name": origin.label}
+    return project.batches.get_or_create(origin=origin, deleted_at=None, defaults=defaults)[0]
 
 
 @transaction.atomic

@@ -51,13 +51,21 @@ class Source(models.Model):
         return Document(self.text, tuple(Part(**part) for part in self.parts))
 
 
+class Origin(models.TextChoices):
+    """A project has a batch for each file, and at most one of each other origin."""
+
+    FILE = "file"
+    PASTED = "pasted"
+    #: Exercises for annotators, which are in no list, run or export.
+    PRACTICE = "practice"
+
+
 class Batch(Keyed):
     """Summaries that came in together."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.TextField()
-    #: Each project collects its pasted summaries in one batch.
-    is_pasted = models.BooleanField(default=False)
+    origin = models.CharField(max_length=16, choices=Origin.choices, default=Origin.FILE)
     #: The names in its summaries' `extra`, in the file's order.
     columns = models.JSONField(default=list)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -66,9 +74,9 @@ class Batch(Keyed):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project"],
-                condition=Q(is_pasted=True, deleted_at=None),
-                name="one_pasted_batch",
+                fields=["project", "origin"],
+                condition=Q(deleted_at=None) & ~Q(origin=Origin.FILE),
+                name="one_standing_batch_each",
             )
         ]
 
@@ -238,6 +246,12 @@ class Revision(models.Model):
         context: Source = getattr(self, self.against)
         return context
 
+    @property
+    def context_hash(self) -> str:
+        """The context's hash, without loading its text."""
+        hashes = Source.objects.values_list("sha256", flat=True)
+        return hashes.get(pk=self.source_id or self.reference_id or 0)
+
 
 class Decision(models.TextChoices):
     """What a person can say of a sentence."""
@@ -262,7 +276,9 @@ class SentenceState(models.Model):
     #: Not backed, but verified elsewhere, so that it does not block sign-off.
     kept = models.BooleanField(default=False)
     # A closed campaign's part.
-    campaign_label = models.CharField(max_length=16, choices=choices_of(Verdict), blank=True)
+    campaign_label = models.CharField(max_length=16, choices=Decision.choices, blank=True)
+    #: Whether those who gave it had never been shown the checker's verdicts.
+    campaign_was_blind = models.BooleanField(default=False)
 
     class Meta:
         abstract = True

@@ -9,7 +9,7 @@ from django.urls import reverse
 from apps.accounts.access import Request, admit, project_for
 from apps.accounts.models import Project, Role
 from apps.corpus import deletion
-from apps.corpus.access import batches_of, summary_for
+from apps.corpus.access import all_summaries_of, batches_of, summary_for
 from apps.corpus.models import Sentence, State, Summary
 
 
@@ -44,7 +44,7 @@ def delete_project(request: Request, key: str) -> HttpResponse:
             return redirect("projects")
         messages.error(request, "That is not the project's name, so nothing was deleted.")
     back = reverse("project-settings", args=[key])
-    return _confirm(request, project, project.summaries.all(), "project", project, back)
+    return _confirm(request, project, all_summaries_of(project), "project", project, back)
 
 
 def _confirm(

@@ -1,6 +1,10 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
 
-from apps.exchange.tables import REVISIONS, TABLES
+from apps.exchange.orders import Order
+from apps.exchange.tables import CAMPAIGN_TABLES, REVISIONS, TABLES
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits, parsing
 from faithreview.engine.files.rows import Row
@@ -39,25 +43,41 @@ class UploadForm(forms.Form):
     )
 
 
-class ExportForm(forms.Form):
-    table = forms.ChoiceField(
-        choices=[(name, table.label) for name, table in TABLES.items()],
-        initial="verdicts",
+def _one_of(choices: Mapping[str, str]) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        choices=list(choices.items()),
+        initial=next(iter(choices)),
         required=False,
         widget=forms.RadioSelect,
     )
-    format = forms.ChoiceField(
-        choices=[(name, each.label) for name, each in FORMATS.items()],
-        initial="csv",
-        required=False,
-        widget=forms.RadioSelect,
-    )
-    revision = forms.ChoiceField(
-        choices=REVISIONS.items(), initial="current", required=False, widget=forms.RadioSelect
-    )
+
+
+class _OrderForm(forms.Form):
+    format = _one_of({name: each.label for name, each in FORMATS.items()})
+
+    field_order = ["table"]
+
+    def order(self, **others: Any) -> Order:
+        return Order(
+            **{name: value for name, value in (self.cleaned_data | others).items() if value}
+        )
+
+
+class ExportForm(_OrderForm):
+    table = _one_of({name: table.label for name, table in TABLES.items()})
+    revision = _one_of(REVISIONS)
     run = forms.SlugField(required=False, widget=forms.HiddenInput)
     with_texts = forms.BooleanField(
         label="Add the whole summary and source to every verdict",
         required=False,
         help_text="The offsets index these texts. It makes the file much larger.",
+    )
+
+
+class CampaignExportForm(_OrderForm):
+    table = _one_of({name: table.label for name, table in CAMPAIGN_TABLES.items()})
+    with_emails = forms.BooleanField(
+        label="Name people by email, not by pseudonym",
+        required=False,
+        help_text="Notes are exported as written, and may give someone away in any case.",
     )

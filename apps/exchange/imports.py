@@ -12,7 +12,7 @@ from apps.accounts import audit
 from apps.accounts.models import Project, User
 from apps.core.errors import RefusedError
 from apps.corpus import intake
-from apps.corpus.models import Batch, Summary
+from apps.corpus.models import Batch, Origin, Summary
 from apps.exchange import tasks
 from apps.exchange.models import Import
 from apps.jobs import queue
@@ -64,9 +64,7 @@ def resume(task: Import, *, by: User) -> None:
 @transaction.atomic
 def paste(project: Project, row: Row, *, by: User) -> tuple[Summary, bool]:
     """Add one summary, to be checked ahead of any batch. Also say whether it is new."""
-    batch, _ = project.batches.get_or_create(
-        is_pasted=True, deleted_at=None, defaults={"name": "Pasted"}
-    )
+    batch = intake.standing_batch(project, Origin.PASTED)
     draft = intake.Draft.of(project, row)
     added = intake.add(batch, [draft], by=by)
     summary = project.summaries.get(fingerprint=draft.fingerprint)

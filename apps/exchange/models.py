@@ -1,8 +1,10 @@
 from pathlib import Path
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from apps.accounts.models import Project, User
 from apps.core.models import Keyed
 from apps.corpus.models import Batch
 from apps.scoring.models import Run
@@ -61,3 +63,37 @@ class Rejection(models.Model):
 
     def __str__(self) -> str:
         return str(BadRow(self.number, self.cause, self.external_id))
+
+
+class Export(Keyed):
+    """A file that a job writes, for the one who asked."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="exports")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    #: The fields of an `Order`.
+    order = models.JSONField()
+    name = models.TextField()
+    #: In bytes. None until the file is whole.
+    size = models.PositiveBigIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("export-report", args=[self.key])
+
+    @property
+    def job_group(self) -> str:
+        return f"export:{self.key}"
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.HOME, "exports", self.key)
+
+    @property
+    def file(self) -> Path:
+        return self.folder / "whole"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.size is not None and self.file.is_file()

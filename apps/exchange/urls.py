@@ -1,13 +1,15 @@
 from django.urls import path
 
-from apps.exchange import views
+from apps.exchange.views import exporting, importing
 
 urlpatterns = [
-    path("projects/<slug:key>/add/", views.add, name="add"),
-    path("projects/<slug:key>/add/example/", views.load_example, name="load-example"),
-    path("projects/<slug:key>/export/", views.export, name="export"),
-    path("projects/<slug:key>/export/download/", views.download, name="download"),
-    path("imports/<slug:key>/", views.import_report, name="import"),
-    path("imports/<slug:key>/cancel/", views.cancel_import, name="cancel-import"),
-    path("imports/<slug:key>/resume/", views.resume_import, name="resume-import"),
+    path("projects/<slug:key>/add/", importing.add, name="add"),
+    path("projects/<slug:key>/add/example/", importing.load_example, name="load-example"),
+    path("imports/<slug:key>/", importing.import_report, name="import"),
+    path("imports/<slug:key>/cancel/", importing.cancel_import, name="cancel-import"),
+    path("imports/<slug:key>/resume/", importing.resume_import, name="resume-import"),
+    path("projects/<slug:key>/export/", exporting.export, name="export"),
+    path("campaigns/<slug:key>/export/", exporting.campaign_export, name="campaign-export"),
+    path("exports/<slug:key>/", exporting.export_report, name="export-report"),
+    path("exports/<slug:key>/file/", exporting.download, name="download"),
 ]

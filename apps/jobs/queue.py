@@ -1,6 +1,7 @@
 """Adding, cancelling and retrying jobs. These only write rows; a sweeper wakes the workers."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -17,6 +18,7 @@ def enqueue(
     group: str,
     subject: str = "",
     priority: int = Priority.NORMAL,
+    delay: timedelta = timedelta(),
 ) -> None:
     """Add one job for each bundle of ids."""
     Job.objects.bulk_create(
@@ -29,6 +31,7 @@ def enqueue(
             priority=priority,
             items=items,
             size=len(items),
+            available_at=timezone.now() + delay,
         )
         for items in bundles
     )

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 
+from apps.core.errors import RefusedError
 from apps.jobs import setbacks
 from apps.jobs.kinds import KINDS, PostponedError
 from apps.jobs.leases import Lease, LeaseLostError
@@ -39,7 +40,7 @@ def _perform(lease: Lease) -> None:
     except PostponedError as obstacle:
         logger.warning("%s", obstacle)
         setbacks.postpone(lease, str(obstacle))
-    except InputError as error:
+    except (InputError, RefusedError) as error:
         setbacks.fail(lease, str(error), for_good=True)
     except Exception as error:
         logger.exception("%s failed", lease.job)

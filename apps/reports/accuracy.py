@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Case, Count, Q, When
 
+from apps.corpus.access import concealed
 from apps.corpus.models import Decision, Placement, Sentence
 from apps.reports.results import Entry, Results
 from apps.scoring.models import Run
@@ -36,9 +37,10 @@ class Truth:
 
     @classmethod
     def of(cls, run: Run, name: str) -> "Truth":
+        blind_label = Case(When(sentence__campaign_was_blind=True, then="sentence__campaign_label"))
         rows = Placement.objects.filter(revision__runs=run).values_list(
             "revision", "position", "sentence__status",
-            "sentence__label", "sentence__campaign_label", "sentence__judgment",
+            "sentence__label", blind_label, "sentence__judgment",
         )  # fmt: skip
         sentences: dict[int, dict[int, bool]] = defaultdict(dict)
         incomplete = set()
@@ -46,7 +48,7 @@ class Truth:
             said = _AS_LABEL.get(judgment if name == "desk" else blind)
             if (label := said if name == "desk" or known is None else known) is not None:
                 sentences[revision][position] = label
-            elif Decision.NO_CLAIM not in (status, judgment):
+            elif Decision.NO_CLAIM not in (status, blind, judgment):
                 incomplete.add(revision)
         # One bad sentence makes a summary unfaithful, but only all of them can make it faithful.
         derived = {
@@ -72,6 +74,7 @@ def _signed_off(run: Run) -> dict[int, bool]:
 def unflagged_judged(run: Run) -> dict[str, int]:
     """How many sentences the checker passed, and how many of those anyone judged."""
     passed = Sentence.objects.filter(placements__revision__runs=run, verdict=Decision.BACKED)
+    passed = passed.exclude(concealed(run.project, "summary"))
     return passed.aggregate(total=Count("pk"), judged=Count("pk", filter=~Q(judgment="")))
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.db.models import Count, Q
 
 from apps.accounts.models import Project
+from apps.corpus.access import concealed
 from apps.corpus.filters import AGREEMENTS
 from apps.corpus.models import Decision, Sentence, SentenceQuerySet, State
 from faithreview.engine.results import Status
@@ -61,7 +62,7 @@ def flags_by_system(project: Project) -> list[Bar]:
 def people_and_checker(project: Project) -> list[Bar]:
     """How editors ruled on the flags that they judged, and the faults that they found besides."""
     names = ("upheld", "overruled", "missed")
-    counts = Sentence.objects.filter(summary__project=project).aggregate(
+    counts = _sentences(project).aggregate(
         **{name: Count("pk", filter=AGREEMENTS[name][1]) for name in names}
     )
     judged = counts["upheld"] + counts["overruled"]
@@ -72,4 +73,8 @@ def people_and_checker(project: Project) -> list[Bar]:
 
 def _originals(project: Project) -> SentenceQuerySet:
     """Figures about a system use its own words, so that editors' fixes don't flatter it."""
-    return Sentence.objects.original().filter(summary__project=project)
+    return _sentences(project).original()
+
+
+def _sentences(project: Project) -> SentenceQuerySet:
+    return Sentence.objects.filter(summary__project=project).exclude(concealed(project, "summary"))

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from django.db.models.functions import Coalesce
 
+from apps.corpus.access import concealed
 from apps.corpus.models import Revision
 from apps.jobs.models import Job, JobState
 from apps.scoring.models import Grade, Series
@@ -86,9 +87,8 @@ class Results:
             group=series.run.job_group, subject__in=["", series.key], state=JobState.FAILED
         )
         errors = {job.items[0]: job.error for job in jobs if job.items[0] not in scored}
-        rows = Revision.objects.filter(pk__in=errors).values_list(
-            "pk", *(f"summary__{n}" for n in _NAMES)
-        )
+        visible = Revision.objects.exclude(concealed(series.run.project, "summary"))
+        rows = visible.filter(pk__in=errors).values_list("pk", *(f"summary__{n}" for n in _NAMES))
         unscored = [replace(Entry(None, *row), error=errors[row[0]]) for row in rows]
         return [entry for entry in self.entries if entry.error] + unscored
 

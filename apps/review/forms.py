@@ -6,7 +6,7 @@ from django import forms
 from apps.core.forms import TextField
 from apps.core.models import choices_of
 from apps.corpus.models import Decision, Sentence
-from apps.review.judgments import Answer
+from apps.review.judgments import Answer, Envelope
 from apps.review.models import JUDGMENT_CHOICES, Judgment
 from apps.review.queue import Position
 from faithreview.engine.checker.findings import ErrorType
@@ -16,7 +16,8 @@ from faithreview.engine.text.spans import Span
 
 NOTE_LENGTH = 5_000
 _PASSAGES = 20
-_ANSWER_FIELDS = ("value", "error_type", "spans", "quotes", "note", "kept")
+_ANSWER_FIELDS = ("value", "error_type", "spans", "quotes", "note", "kept", "unsure")
+_LONGEST_ACTIVE_MS = 3_600_000
 
 
 class OffsetsField(forms.JSONField):
@@ -49,6 +50,8 @@ class JudgmentForm(forms.Form):
     quotes = OffsetsField(required=False)
     note = TextField(required=False, max_length=NOTE_LENGTH)
     kept = forms.BooleanField(required=False)
+    unsure = forms.BooleanField(required=False)
+    active_ms = forms.IntegerField(required=False, min_value=0)
 
     def __init__(self, sentence: Sentence, data: Mapping[str, Any]) -> None:
         super().__init__(data)
@@ -88,6 +91,23 @@ class JudgmentForm(forms.Form):
         if earlier := self.cleaned_data["restores"]:
             return Answer.of(earlier)
         return Answer(**{name: self.cleaned_data[name] for name in _ANSWER_FIELDS})
+
+    @property
+    def envelope(self) -> Envelope:
+        data = self.cleaned_data
+        return Envelope(
+            data["key"], data["replaces"], min(data["active_ms"] or 0, _LONGEST_ACTIVE_MS)
+        )
+
+
+class OwnJudgmentForm(JudgmentForm):
+    """In a campaign there is no colleague's judgment to bring back, and no sign-off to allow."""
+
+    def clean_restores(self) -> None:
+        return None
+
+    def clean_kept(self) -> bool:
+        return False
 
 
 def _slices(document: Document, offsets: list[tuple[int, int]]) -> list[Span]:

@@ -59,33 +59,37 @@ class Line:
         """The sentence's text in pieces, each saying whether it is at fault."""
         flag = self.standing_flag
         spans = (self.judgment and self.judgment.spans) or (flag.spans if flag else [])
-        return pieces_of(self.sentence.text, _offsets(spans))
+        return pieces_of(self.sentence.text, offsets_of(spans))
 
     @property
     def data(self) -> dict[str, Any]:
         """What the review screen's scripts need to know."""
-        judgment, flag = self.judgment, self.standing_flag
+        flag = self.standing_flag
         return {
             "unjudged": self.sentence.campaign_label
             or self.sentence.verdict
             or self.sentence.status,
-            "quotes": _offsets(self.verdict.quotes if self.verdict else []),
-            "faults": _offsets(flag.source_spans if flag else []),
-            "judgment": judgment
-            and {
-                "key": judgment.key.hex,
-                "user": judgment.author.key,
-                "email": judgment.author.email,
-                "answer": {
-                    "value": judgment.value,
-                    "error_type": judgment.error_type,
-                    "spans": _offsets(judgment.spans),
-                    "quotes": _offsets(judgment.quotes),
-                    "note": judgment.note,
-                    "kept": judgment.kept,
-                },
-            },
+            "quotes": offsets_of(self.verdict.quotes if self.verdict else []),
+            "faults": offsets_of(flag.source_spans if flag else []),
+            "judgment": self.judgment and data_of(self.judgment),
         }
+
+
+def data_of(judgment: Judgment) -> dict[str, Any]:
+    return {
+        "key": judgment.key.hex,
+        "user": judgment.author.key,
+        "email": judgment.author.email,
+        "answer": {
+            "value": judgment.value,
+            "error_type": judgment.error_type,
+            "spans": offsets_of(judgment.spans),
+            "quotes": offsets_of(judgment.quotes),
+            "note": judgment.note,
+            "kept": judgment.kept,
+            "unsure": judgment.unsure,
+        },
+    }
 
 
 def lines_of(placements: QuerySet[Placement]) -> list[Line]:
@@ -111,5 +115,5 @@ def with_configurations(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _offsets(passages: Sequence[Passage]) -> list[tuple[int, int]]:
+def offsets_of(passages: Sequence[Passage]) -> list[tuple[int, int]]:
     return [(passage["start"], passage["end"]) for passage in passages]

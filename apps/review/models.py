@@ -20,11 +20,11 @@ class Purpose(models.TextChoices):
 
 
 class Mode(models.TextChoices):
-    """What a reviewer may see."""
+    """What a reviewer may see. Only FULL shows the system, known labels and others' answers."""
 
     FULL = "full"
     ASSISTED = "assisted"
-    JUDGE_FIRST = "judge_first"
+    JUDGE_FIRST = "judge_first", "Judge first"
     BLIND = "blind"
 
 
@@ -37,7 +37,11 @@ class Review(Keyed):
     user = models.ForeignKey(User, models.PROTECT, related_name="reviews")
     purpose = models.CharField(max_length=16, choices=Purpose.choices)
     mode = models.CharField(max_length=16, choices=Mode.choices)
+    #: Whether passages that share a sentence's words are shown while its verdict is not.
+    shows_passages = models.BooleanField(default=False)
     submitted_at = models.DateTimeField(null=True)
+    #: Rises with every change to a campaign review, so that an open page can tell.
+    version = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -55,6 +59,18 @@ class Review(Keyed):
 
     def __str__(self) -> str:
         return f"{self.purpose} review {self.key}"
+
+    @property
+    def reveals_verdicts(self) -> bool:
+        if self.mode == Mode.JUDGE_FIRST:
+            return self.submitted_at is not None
+        return self.mode != Mode.BLIND
+
+    @property
+    def pinned(self) -> Revision:
+        if self.revision is None:
+            raise ValueError("The desk pins no revision.")
+        return self.revision
 
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
@@ -77,6 +93,7 @@ class Judgment(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="judgments")
     #: The review's, repeated here because a constraint cannot look into another table.
     purpose = models.CharField(max_length=16, choices=Purpose.choices)
+    mode = models.CharField(max_length=16, choices=Mode.choices)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="judgments")
     replaces = models.OneToOneField("self", models.RESTRICT, null=True, related_name="replaced_by")
     #: Whose word it is: the reviewer's, unless an undo or an edit has brought back a colleague's.
@@ -88,6 +105,11 @@ class Judgment(models.Model):
     quotes = models.JSONField(default=list)
     note = models.TextField(blank=True)
     kept = models.BooleanField(default=False)
+    unsure = models.BooleanField(default=False)
+    #: The time at work since the person's last judgment, or since the page opened.
+    active_ms = models.PositiveIntegerField(default=0)
+    #: A change of mind after the checker or an adjudicator had spoken. The earlier answer counts.
+    is_afterthought = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = JudgmentQuerySet.as_manager()

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from apps.accounts.models import Project, User
 from apps.core.models import Keyed, choices_of
+from apps.corpus.access import concealed
 from apps.corpus.models import Batch, Revision, Sentence
 from apps.scoring.recipes import Recipe
 from faithreview.engine.checker.findings import ErrorType
@@ -164,7 +165,9 @@ class Series(Keyed):
 
     @property
     def scores(self) -> "models.QuerySet[Score]":
-        return Score.objects.filter(configuration=self.configuration_id, revision__runs=self.run_id)
+        """Those that the project's viewer may see."""
+        own = Score.objects.filter(configuration=self.configuration_id, revision__runs=self.run_id)
+        return own.exclude(concealed(self.run.project, "revision__summary"))
 
 
 class Verdict(models.Model):

@@ -6,8 +6,10 @@ from django_htmx.http import trigger_client_event
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
-from apps.core.forms import first_error
+from apps.core.actions import reporting
+from apps.core.forms import valid
 from apps.core.paging import page_of
+from apps.corpus.access import all_summaries_of
 from apps.corpus.filters import SummaryFilter
 from apps.jobs.progress import progress_of
 from apps.scoring import runs, selftests
@@ -27,7 +29,7 @@ def run_list(request: Request, key: str) -> HttpResponse:
         "project": project,
         "page": page,
         "runs": [(run, progress_of(run.job_group)) for run in page.rows],
-        "unchecked": project.summaries.filter(unchecked__gt=0).count(),
+        "unchecked": all_summaries_of(project).filter(unchecked__gt=0).count(),
     }
     return render(request, "scoring/runs.html", context)
 
@@ -35,10 +37,9 @@ def run_list(request: Request, key: str) -> HttpResponse:
 @require_POST
 def start_run(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
-    if request.POST.get("scope") == "all":
-        name, summaries = "Every summary", project.summaries.all()
-    else:
-        name, summaries = "Unchecked summaries", project.summaries.filter(unchecked__gt=0)
+    name, summaries = "Every summary", all_summaries_of(project)
+    if request.POST.get("scope") != "all":
+        name, summaries = "Unchecked summaries", summaries.filter(unchecked__gt=0)
     if summaries.exists():
         runs.start(project, name, summaries, by=request.user)
     else:
@@ -60,21 +61,18 @@ def new_run(request: Request, key: str) -> HttpResponse:
 
 @require_POST
 def go_on(request: Request, key: str) -> HttpResponse:
-    run, form = run_for(request.user, key), BudgetForm(request.POST)
-    if form.is_valid():
-        runs.go_on(run, form.budget, by=request.user)
-    else:
-        messages.error(request, first_error(form))
+    run = run_for(request.user, key)
+    with reporting(request):
+        runs.go_on(run, valid(BudgetForm(request.POST)).budget, by=request.user)
     return redirect(run)
 
 
 @require_POST
 def set_threshold(request: Request, key: str) -> HttpResponse:
-    series, form = series_for(request.user, key), ThresholdForm(request.POST)
-    if form.is_valid():
-        runs.set_threshold(series, form.cleaned_data["threshold"], by=request.user)
-    else:
-        messages.error(request, first_error(form))
+    series = series_for(request.user, key)
+    with reporting(request):
+        threshold = valid(ThresholdForm(request.POST)).cleaned_data["threshold"]
+        runs.set_threshold(series, threshold, by=request.user)
     return redirect(series.run)
 
 

@@ -5,9 +5,11 @@ Commands import what they need when they run, so that `--help` loads neither Dja
 
 import click
 
+from faithreview.cli.agreement import agreement
 from faithreview.cli.check import check
 from faithreview.cli.evaluate import evaluate
-from faithreview.cli.exchange import export, import_
+from faithreview.cli.exporting import export
+from faithreview.cli.importing import import_
 from faithreview.cli.pairs import pairs
 from faithreview.cli.quotes import quotes
 from faithreview.cli.score import score
@@ -28,6 +30,7 @@ from faithreview.cli.users import user
         pairs,
         evaluate,
         selftest,
+        agreement,
         import_,
         export,
         user,

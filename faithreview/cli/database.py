@@ -4,9 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
+
 from faithreview.cli.terminal import CommandError, say
 
 _POSTGRESQL_LOCK = 0x66616974
+
+project_option = click.option("--project", "name", required=True, metavar="NAME")
 
 
 def open_database() -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
+from apps.core.errors import RefusedError
 from faithreview.engine.errors import InputError, ModelUnavailableError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class CommandGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (InputError, ModelUnavailableError) as error:
+        except (InputError, ModelUnavailableError, RefusedError) as error:
             raise CommandError(printable(str(error))) from error
         except KeyboardInterrupt:
             say("Stopped.")

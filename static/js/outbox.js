@@ -33,9 +33,10 @@ export function entries() {
   return [...known, ...unstored.values()].sort((a, b) => a.order - b.order);
 }
 
-export function add({ page, serial, replaces, restores, answer }) {
+/** `judgment` has `page`, `serial`, `replaces`, `restores`, `answer` and `activeMs`. */
+export function add(judgment) {
   const order = Math.max(Date.now(), ...entries().map((entry) => entry.order + 1));
-  store({ key: newKey(), order, page, serial, replaces, restores, answer, state: "sending" });
+  store({ ...judgment, key: newKey(), order, state: "sending" });
   changed();
   flush();
 }
@@ -69,7 +70,7 @@ async function sendAll() {
   }
 }
 
-function send({ key, page, serial, replaces, restores, answer }) {
+function send({ key, page, serial, replaces, restores, answer, activeMs }) {
   return request("POST", `${page}sentences/${serial}/judge/`, {
     ...answer,
     spans: JSON.stringify(answer.spans),
@@ -77,6 +78,7 @@ function send({ key, page, serial, replaces, restores, answer }) {
     key,
     replaces: replaces ?? "",
     restores: restores ?? "",
+    active_ms: activeMs,
     user: USER,
   });
 }

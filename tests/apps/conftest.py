@@ -120,8 +120,12 @@ class Person:
         return self.post("sign-off", summary, seen=summary.revision_number)
 
     def export(self, **query):
-        lines = self.get("download", format="jsonl", **query).getvalue().splitlines()
+        lines = self.download(format="jsonl", **query).getvalue().splitlines()
         return [json.loads(line) for line in lines]
+
+    def download(self, **query):
+        """The filter is in the address, and the rest in the form."""
+        return self.client.post(self._url("export", None), query, query_params=query)
 
     def listed(self, **query):
         return [summary.title for summary in self.get("summaries", **query).context["page"].rows]

@@ -71,7 +71,7 @@ def test_an_omission_that_matters_survives_a_fix_and_is_exported(editor, summary
     editor.get("diff-rows", summary)
     work()
 
-    chunks = read_csv(editor.get("download", table="chunks").getvalue())
+    chunks = read_csv(editor.download(table="chunks").getvalue())
 
     assert [(each["kind"], each["matters"]) for each in chunks] == [
         ("changed", ""),

@@ -15,7 +15,7 @@ from tests.support.texts import jsonl, row
 def test_every_sentence_has_a_row_with_the_verdict_and_the_judgment(editor, summary):
     editor.judge(summary, 2, "backed", note="It is in the photo.")
 
-    response = editor.get("download")
+    response = editor.download()
 
     assert response.streaming
     columns = ("sentence", "verdict", "judgment", "final_verdict", "decided_by", "note")
@@ -31,7 +31,7 @@ def test_the_columns_are_the_documented_ones(editor):
     table = manual.partition("## Export columns")[2].partition("\n## ")[0]
     documented = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
 
-    header = editor.get("download", with_texts="on").getvalue().decode("utf-8-sig")
+    header = editor.download(with_texts="on").getvalue().decode("utf-8-sig")
 
     assert re.findall(r"\w+", header) == documented
 
@@ -80,8 +80,8 @@ def test_users_text_stays_text_in_a_spreadsheet_and_exact_in_jsonl(editor, work)
     work()
     editor.judge(editor.project.summaries.get(), 1, "backed", note="=2+3")
 
-    [in_csv] = read_csv(editor.get("download").getvalue())
-    sheet = openpyxl.load_workbook(io.BytesIO(editor.get("download", format="xlsx").getvalue()))
+    [in_csv] = read_csv(editor.download().getvalue())
+    sheet = openpyxl.load_workbook(io.BytesIO(editor.download(format="xlsx").getvalue()))
     in_xlsx = {name.value: cell for name, cell in zip(*sheet.active.rows, strict=True)}
     [in_jsonl] = editor.export()
 
@@ -109,7 +109,7 @@ def test_an_export_takes_the_filter_and_refuses_a_broken_one(editor, checked):
     checked(title="Clean", summary=texts.BACKED)
 
     assert {line["title"] for line in editor.export(state="ready")} == {"Clean"}
-    assert editor.get("download", batch="gone").status_code == 400
+    assert "does not have" in editor.download(batch="gone").text
 
 
 def test_no_summary_is_lost_or_doubled_between_chunks(editor, work, monkeypatch):

@@ -7,8 +7,8 @@ from apps.accounts import invitations, projects
 from apps.accounts.access import Request, project_for
 from apps.accounts.forms import InvitationForm, RoleForm
 from apps.accounts.models import Role
-from apps.core.errors import RefusedError
-from apps.core.forms import first_error
+from apps.core.actions import reporting
+from apps.core.forms import valid
 
 
 def members(request: Request, key: str) -> HttpResponse:
@@ -16,7 +16,7 @@ def members(request: Request, key: str) -> HttpResponse:
     form = InvitationForm(request.POST or None)
     link = None
     if form.is_valid():
-        link = invitations.create(project, **form.cleaned_data, by=request.user)
+        _, link = invitations.create(project, **form.cleaned_data, by=request.user)
     context = {
         "project": project,
         "form": form,
@@ -34,14 +34,10 @@ def members(request: Request, key: str) -> HttpResponse:
 def set_role(request: Request, key: str, member_key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     member = get_object_or_404(project.memberships, key=member_key)
-    form = RoleForm(request.POST)
-    try:
-        if not form.is_valid():
-            raise RefusedError(first_error(form))
-        projects.set_role(member, form.cleaned_data["role"], by=request.user)
+    with reporting(request):
+        role = valid(RoleForm(request.POST)).cleaned_data["role"]
+        projects.set_role(member, role, by=request.user)
         messages.success(request, f"{member.user} is now an {member.role}.")
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
     return redirect("home") if member.user == request.user else redirect("members", key)
 
 
@@ -49,11 +45,9 @@ def set_role(request: Request, key: str, member_key: str) -> HttpResponse:
 def remove_member(request: Request, key: str, member_key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     member = get_object_or_404(project.memberships, key=member_key)
-    try:
+    with reporting(request):
         projects.remove(member, by=request.user)
         messages.success(request, f"{member.user} is removed. Their judgments stay.")
-    except RefusedError as refusal:
-        messages.error(request, str(refusal))
     return redirect("home") if member.user == request.user else redirect("members", key)
 
 

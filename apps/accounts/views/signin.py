@@ -1,5 +1,7 @@
 """The ways into the site: the first account, an invitation, and a password."""
 
+from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -7,6 +9,7 @@ from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -15,6 +18,7 @@ from apps.accounts import invitations, users
 from apps.accounts.forms import NewAccountForm, PasswordForm, SignInForm
 from apps.accounts.models import Invitation, User
 from apps.core.errors import RefusedError
+from apps.core.models import Keyed
 
 
 class SignIn(auth_views.LoginView):
@@ -38,7 +42,7 @@ class ChangePassword(auth_views.PasswordChangeView):
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not users.opens_setup(token):
-        return _dead_link(request)
+        return dead_link(request)
     form = NewAccountForm(request.POST or None)
     if form.is_valid():
         email, password = form.cleaned_data["email"], form.cleaned_data["password"]
@@ -54,26 +58,38 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitations.find(token)
     if invitation is None:
-        return _dead_link(request)
+        return dead_link(request)
+    return join_page(
+        request, invitation, invitation.project, partial(invitations.accept, invitation)
+    )
+
+
+def join_page(
+    request: HttpRequest, invitation: Invitation, destination: Keyed, accept: Callable[[User], None]
+) -> HttpResponse:
+    """Have the visitor, with a new account if need be, `accept` a place in `destination`."""
     form = NewAccountForm(request.POST or None)
     try:
-        if request.method == "POST" and _accept(request, invitation, form):
-            messages.success(request, f"You have joined {invitation.project}.")
+        if request.method == "POST" and _accept(request, form, accept):
+            messages.success(request, f"You have joined {destination}.")
             return redirect(invitation.project)
     except ValidationError as error:
         form.add_error(None, ValidationError(error.messages))
     except RefusedError:
-        return _dead_link(request)
-    return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
+        return dead_link(request)
+    context = {"form": form, "invitation": invitation, "destination": destination}
+    return render(request, "accounts/join.html", context)
 
 
-def _accept(request: HttpRequest, invitation: Invitation, form: NewAccountForm) -> bool:
+def _accept(request: HttpRequest, form: NewAccountForm, accept: Callable[[User], None]) -> bool:
     if isinstance(request.user, User):
-        invitations.accept(invitation, request.user)
+        accept(request.user)
         return True
     if form.is_valid():
-        email, password = form.cleaned_data["email"], form.cleaned_data["password"]
-        _sign_in(request, invitations.accept_as_newcomer(invitation, email, password))
+        with transaction.atomic():
+            user = users.create(form.cleaned_data["email"], form.cleaned_data["password"])
+            accept(user)
+        _sign_in(request, user)
     return form.is_valid()
 
 
@@ -81,5 +97,5 @@ def _sign_in(request: HttpRequest, user: User) -> None:
     auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
-def _dead_link(request: HttpRequest) -> HttpResponse:
+def dead_link(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/dead_link.html", status=HTTPStatus.NOT_FOUND)

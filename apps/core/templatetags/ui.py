@@ -1,6 +1,7 @@
 """Filters and tags that every template may use without loading them."""
 
 import json
+import re
 from datetime import datetime
 
 from django import template
@@ -50,3 +51,9 @@ def nav_link(
 def formatted(value: object, spec: str) -> str:
     """Python's own formats, as in `{{ rate|formatted:".0%" }}`. What is undefined says so."""
     return "undefined" if value is None else format(value, spec)
+
+
+@register.filter
+def as_markdown(text: str) -> str:
+    """One line of Markdown that shows `text` as it is."""
+    return re.sub(r"[\\`*_\[\]<>|&#]", r"\\\g<0>", " ".join(text.split()))

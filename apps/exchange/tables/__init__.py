@@ -1,14 +1,21 @@
-"""The tables that can be exported. docs/files.md describes their columns."""
+"""The tables that can be exported. docs/files.md and docs/campaigns.md describe their columns."""
 
 from apps.exchange.tables.base import REVISIONS, Table
+from apps.exchange.tables.campaigns import Answers, CampaignTable, Labels
+from apps.exchange.tables.judgments import Judgments
 from apps.exchange.tables.scores import Chunks, Scores, Traces
+from apps.exchange.tables.summaries import Summaries
 from apps.exchange.tables.verdicts import Verdicts
 
-__all__ = ["REVISIONS", "TABLES"]
+__all__ = ["CAMPAIGN_TABLES", "REVISIONS", "TABLES", "Table"]
 
+#: In both, the first is the default.
 TABLES: dict[str, type[Table]] = {
     "verdicts": Verdicts,
+    "summaries": Summaries,
+    "judgments": Judgments,
     "scores": Scores,
     "traces": Traces,
     "chunks": Chunks,
 }
+CAMPAIGN_TABLES: dict[str, type[CampaignTable]] = {"labels": Labels, "judgments": Answers}

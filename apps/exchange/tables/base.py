@@ -1,6 +1,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.db.models import QuerySet
@@ -8,6 +10,7 @@ from django.db.models import QuerySet
 from apps.accounts.models import Project
 from apps.core.paging import id_chunks
 from apps.corpus.models import Revision, Summary
+from apps.review.lines import Passage
 from apps.scoring.models import Run
 from faithreview.engine.files.writers import Layout
 
@@ -18,6 +21,8 @@ REVISIONS = {
     "original": "The text as it came in",
     "all": "Every revision",
 }
+#: Every table begins with these, and ends with the user's own columns.
+NAMES = ("summary_id", "summary_key", "system")
 
 
 @dataclass(frozen=True)
@@ -32,13 +37,19 @@ class Table(ABC):
     run: Run | None = None
 
     label: ClassVar[str]
-
-    @property
-    @abstractmethod
-    def layout(self) -> Layout: ...
+    fields: ClassVar[tuple[str, ...]]
+    passages: ClassVar[frozenset[str]] = frozenset()
 
     @abstractmethod
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]: ...
+
+    @property
+    def layout(self) -> Layout:
+        return Layout((*self.our_fields, *self._own_columns.values()), self.passages)
+
+    @property
+    def our_fields(self) -> tuple[str, ...]:
+        return (*NAMES, *self.fields)
 
     @property
     def summaries_at_a_time(self) -> int:
@@ -49,7 +60,55 @@ class Table(ABC):
         done = 0
         for ids in id_chunks(self.summaries, self.summaries_at_a_time):
             on_progress(done)
-            every = (self.run.revisions if self.run else Revision.objects).filter(summary__in=ids)
-            chosen = {"current": every.current(), "original": every.original(), "all": every}
-            yield from self.records_of(chosen[self.revision])
+            yield from self.records_of(self.revisions_of(ids))
             done += len(ids)
+
+    def revisions_of(self, summary_ids: list[int]) -> QuerySet[Revision]:
+        every = (self.run.revisions if self.run else Revision.objects).filter(
+            summary__in=summary_ids
+        )
+        return {"current": every.current(), "original": every.original(), "all": every}[
+            self.revision
+        ]
+
+    def about(self, summary: Summary) -> Record:
+        return {
+            **{name: summary.extra.get(column) for column, name in self._own_columns.items()},
+            "summary_id": summary.external_id,
+            "summary_key": summary.key,
+            "system": summary.system or None,
+        }
+
+    @cached_property
+    def _own_columns(self) -> dict[str, str]:
+        """The user's imported columns, and the names that they get beside ours."""
+        taken = {*Layout(self.our_fields, self.passages).columns, "summary", "source"}
+        batches = self.project.batches.filter(pk__in=self.summaries.values("batch")).order_by("pk")
+        names: dict[str, str] = {}
+        for column in dict.fromkeys(name for batch in batches for name in batch.columns):
+            names[column] = column
+            while names[column] in taken:
+                names[column] = f"imported_{names[column]}"
+            taken.add(names[column])
+        return names
+
+
+def shifted(spans: list[Passage], by: int) -> list[Passage]:
+    return [span | {"start": span["start"] + by, "end": span["end"] + by} for span in spans]
+
+
+def as_label(label: bool | None) -> int | None:
+    return None if label is None else int(label)
+
+
+def as_time(moment: datetime | None) -> str | None:
+    return moment.isoformat(timespec="seconds") if moment else None
+
+
+def texts_of(revision: Revision) -> Record:
+    """Under the names by which a file is imported again."""
+    return {
+        "summary": revision.text,
+        "source": revision.source and revision.source.text,
+        "reference": revision.reference and revision.reference.text,
+    }

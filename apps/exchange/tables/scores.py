@@ -11,35 +11,34 @@ from apps.exchange.tables.base import Record, Table
 from apps.review.models import Omission
 from apps.review.omissions import fingerprint_of
 from apps.scoring.models import Score, Trace
-from faithreview.engine.files.writers import Layout
 
 Result = TypeVar("Result", Score, Trace)
 
-_SHARED = (
-    "summary_id",
-    "summary_key",
-    "system",
-    "revision",
-    "metric",
-    "against",
-    "model",
-    "settings",
-)
+_SHARED = ("revision", "metric", "against", "model", "settings")
 
 
-class Scores(Table):
+class _Results(Table):
+    def shared(self, result: Score | Trace) -> Record:
+        configuration = result.configuration
+        return self.about(result.revision.summary) | {
+            "revision": result.revision.number,
+            "metric": configuration.metric,
+            "against": configuration.against,
+            "model": str(configuration),
+            "settings": configuration.settings,
+        }
+
+
+class Scores(_Results):
     label = "Scores: a row for each summary and metric"
-
-    @property
-    def layout(self) -> Layout:
-        return Layout((*_SHARED, "score", "passed", "threshold", "error", "details"))
+    fields = (*_SHARED, "score", "passed", "threshold", "error", "details")
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
         scores = Score.objects.filter(revision__in=revisions, configuration__in=self._thresholds)
         for score in _in_order(scores):
             threshold = self._thresholds[score.configuration_id]
             grade = score.at(threshold)
-            yield _shared(score) | {
+            yield self.shared(score) | {
                 "score": grade and grade.value,
                 "passed": bool(grade and grade.passed),
                 "threshold": threshold,
@@ -54,35 +53,27 @@ class Scores(Table):
         return {each.pk: each.threshold for each in self.project.configurations.all()}
 
 
-class Traces(Table):
+class Traces(_Results):
     label = "Traces: a row for each diff"
-
-    @property
-    def layout(self) -> Layout:
-        return Layout((*_SHARED, *Trace.LISTS))
+    fields = (*_SHARED, *Trace.LISTS)
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
         for trace in _in_order(Trace.objects.filter(revision__in=revisions)):
-            yield _shared(trace) | {name: getattr(trace, name) for name in Trace.LISTS}
+            yield self.shared(trace) | {name: getattr(trace, name) for name in Trace.LISTS}
 
 
-class Chunks(Table):
+class Chunks(_Results):
     label = "Chunks: a row for each line of each diff"
-
-    @property
-    def layout(self) -> Layout:
-        sides = [
-            f"{side}_{part}"
-            for side in ("output", "reference")
-            for part in ("text", "start", "end")
-        ]
-        return Layout((*_SHARED, "kind", *sides, "similarity", "reason", "matters"))
+    fields = (
+        *(*_SHARED, "kind", "output_text", "output_start", "output_end"),
+        *("reference_text", "reference_start", "reference_end", "similarity", "reason", "matters"),
+    )
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
         omissions = Omission.objects.filter(summary__in=revisions.values("summary"))
         marked = set(omissions.values_list("summary", "fingerprint"))
         for trace in _in_order(Trace.objects.filter(revision__in=revisions)):
-            shared = _shared(trace)
+            shared = self.shared(trace)
             for pair in trace.matched_pairs:
                 yield shared | pair | {"kind": "changed" if pair["changed"] else "matched"}
             for chunk in trace.extra_output_chunks:
@@ -103,17 +94,3 @@ class Chunks(Table):
 def _in_order(results: QuerySet[Result]) -> QuerySet[Result]:
     related = results.select_related("configuration", "revision__summary")
     return related.order_by("revision__summary", "revision__number", "pk")
-
-
-def _shared(result: Score | Trace) -> Record:
-    summary, configuration = result.revision.summary, result.configuration
-    return {
-        "summary_id": summary.external_id,
-        "summary_key": summary.key,
-        "system": summary.system or None,
-        "revision": result.revision.number,
-        "metric": configuration.metric,
-        "against": configuration.against,
-        "model": str(configuration),
-        "settings": configuration.settings,
-    }

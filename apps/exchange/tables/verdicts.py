@@ -1,55 +1,38 @@
 """The verdicts table: one record per sentence."""
 
 from collections.abc import Iterator
-from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 
 from apps.corpus.models import Decision, Placement, Revision, Source
-from apps.exchange.tables.base import Record, Table
-from apps.review.lines import Line, Passage, lines_of
+from apps.exchange.tables.base import Record, Table, as_label, as_time, shifted
+from apps.review.lines import Line, lines_of
 from apps.scoring.models import Configuration
-from faithreview.engine.files.writers import Layout
 
-FIELDS = (
-    *("summary_id", "summary_key", "title", "system", "batch", "revision", "position"),
-    *("sentence", "start", "end", "status", "final_verdict", "decided_by"),
-    *("verdict", "score", "error_type", "reason", "spans", "quotes", "caveat", "model"),
-    *("judgment", "judgment_error_type", "judgment_spans", "judgment_quotes", "note", "kept"),
-    *("judged_by", "judged_at", "signed_off_by", "signed_off_at"),
-    *("label", "summary_label", "against", "source_sha256"),
-)
 _TEXT_FIELDS = ("summary", "source")
-_PASSAGES = frozenset({"spans", "quotes", "judgment_spans", "judgment_quotes"})
 _SUMMARIES_AT_A_TIME = 250
 
 
 class Verdicts(Table):
     label = "Verdicts and judgments: a row for each sentence"
+    fields = (
+        *("title", "batch", "revision", "position"),
+        *("sentence", "start", "end", "status", "final_verdict", "decided_by"),
+        *("verdict", "score", "error_type", "reason", "spans", "quotes", "caveat", "model"),
+        *("judgment", "judgment_error_type", "judgment_spans", "judgment_quotes", "note", "kept"),
+        *("judged_by", "judged_at", "signed_off_by", "signed_off_at"),
+        *("label", "summary_label", "against", "source_sha256"),
+    )
+    passages = frozenset({"spans", "quotes", "judgment_spans", "judgment_quotes"})
 
     @property
-    def layout(self) -> Layout:
-        texts = _TEXT_FIELDS if self.with_texts else ()
-        return Layout((*FIELDS, *texts, *self._own_columns.values()), _PASSAGES)
+    def our_fields(self) -> tuple[str, ...]:
+        return (*super().our_fields, *(_TEXT_FIELDS if self.with_texts else ()))
 
     @property
-    def summaries_at_a_time(self) -> int:
+    def summaries_at_aas_time(self) -> int:
         return super().summaries_at_a_time if self.with_texts else _SUMMARIES_AT_A_TIME
-
-    @cached_property
-    def _own_columns(self) -> dict[str, str]:
-        """The user's imported columns, and the names that they get beside ours."""
-        taken = {*Layout(FIELDS, _PASSAGES).columns, *_TEXT_FIELDS}
-        batches = self.project.batches.filter(pk__in=self.summaries.values("batch")).order_by("pk")
-        names: dict[str, str] = {}
-        for column in dict.fromkeys(name for batch in batches for name in batch.columns):
-            names[column] = column
-            while names[column] in taken:
-                names[column] = f"imported_{names[column]}"
-            taken.add(names[column])
-        return names
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
         revisions = revisions.select_related("summary__batch", "summary__signed_off_by")
@@ -68,17 +51,14 @@ class Verdicts(Table):
         summary, source = revision.summary, sources[revision.source_id or revision.reference_id]
         signer = summary.signed_off_by if revision.number == summary.revision_number else None
         return {
-            **{name: summary.extra.get(column) for column, name in self._own_columns.items()},
+            **self.about(summary),
             **({"summary": revision.text, "source": source.text} if self.with_texts else {}),
-            "summary_id": summary.external_id,
-            "summary_key": summary.key,
             "title": summary.title,
-            "system": summary.system or None,
             "batch": summary.batch.name,
             "revision": revision.number,
             "signed_off_by": signer and signer.email,
-            "signed_off_at": signer and _time(summary.signed_off_at),
-            "summary_label": _label(summary.label) if revision.number == 1 else None,
+            "signed_off_at": signer and as_time(summary.signed_off_at),
+            "summary_label": as_label(summary.label) if revision.number == 1 else None,
             "against": revision.against,
             "source_sha256": source.sha256,
         }
@@ -94,9 +74,9 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
         "status": Decision.NO_CLAIM.value if line.outcome == Decision.NO_CLAIM else sentence.status,
         "final_verdict": sentence.final_verdict or None,
         "decided_by": sentence.decided_by or None,
-        "label": _label(sentence.label),
+        "label": as_label(sentence.label),
         "kept": sentence.kept,
-        **{field: [] for field in _PASSAGES},
+        **{field: [] for field in Verdicts.passages},
     }
     if verdict := line.verdict:
         record |= {
@@ -104,7 +84,7 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
             "score": sentence.score,
             "error_type": sentence.error_type or None,
             "reason": line.reason or None,
-            "spans": _shifted(line.flag.spans if line.flag else [], span.start),
+            "spans": shifted(line.flag.spans if line.flag else [], span.start),
             "quotes": verdict.quotes,
             "caveat": verdict.caveat or None,
             "model": models[verdict.configuration_id],
@@ -113,22 +93,10 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
         record |= {
             "judgment": (sentence.judgment and sentence.final_verdict) or None,
             "judgment_error_type": judgment.error_type or None,
-            "judgment_spans": _shifted(judgment.spans, span.start),
+            "judgment_spans": shifted(judgment.spans, span.start),
             "judgment_quotes": judgment.quotes,
             "note": judgment.note or None,
             "judged_by": judgment.author.email,
-            "judged_at": _time(judgment.created_at),
+            "judged_at": as_time(judgment.created_at),
         }
     return record
-
-
-def _shifted(spans: list[Passage], by: int) -> list[Passage]:
-    return [span | {"start": span["start"] + by, "end": span["end"] + by} for span in spans]
-
-
-def _label(label: bool | None) -> int | None:
-    return None if label is None else int(label)
-
-
-def _time(moment: datetime | None) -> str | None:
-    return moment.isoformat(timespec="seconds") if moment else None

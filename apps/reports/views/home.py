@@ -1,10 +1,10 @@
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
-from apps.corpus.access import summaries_of
+from apps.corpus.access import count_concealed, summaries_of
 from apps.reports import charts
 
 
@@ -12,9 +12,14 @@ from apps.reports import charts
 def project_home(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.ANNOTATOR)
     if not project.may_edit:
-        return render(request, "reports/annotator_home.html", {"project": project})
+        return redirect("campaigns", key)
     states = summaries_of(project).count_states()
-    context = {"project": project, "states": states, "progress": charts.progress(states)}
+    context = {
+        "project": project,
+        "states": states,
+        "progress": charts.progress(states),
+        "concealed": count_concealed(project),
+    }
     return render(request, "reports/home.html", context)
 
 

@@ -55,6 +55,8 @@ def compare(request: Request, key: str) -> HttpResponse:
     second = others.get(request.GET.get("second", "")) or next(unlike, None)
     context: dict[str, Any] = {"own": own, "others": others, "first": first, "second": second}
     if first and second:
+        # The run's own project knows who is looking.
+        second.run.project = run.project
         pairs, outcomes = comparisons.compare_rows(Results(first), Results(second))
         context |= {"page": _paged(request, pairs), "outcomes": outcomes}
     return _page(request, run, "compare", **context)

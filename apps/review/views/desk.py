@@ -9,12 +9,13 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
+from apps.core.forms import valid
 from apps.core.paging import page_of
-from apps.corpus.access import summaries_of, summary_for
+from apps.corpus.access import count_concealed, summaries_of, summary_for
 from apps.corpus.filters import SummaryFilter
 from apps.review import queue, signoff
 from apps.review.forms import HoldForm, PositionForm, SeenForm
-from apps.review.views.replies import action, sheet, valid
+from apps.review.views.replies import action, sheet
 
 _ORDERS = {
     "risk": ("Riskiest first", "-risk"),
@@ -37,6 +38,7 @@ def summary_list(request: Request, key: str) -> HttpResponse:
         "sorts": [(name, label) for name, (label, _) in _ORDERS.items()],
         "page": page_of(rows, _ORDERS[sort][1], request.GET.get("page", "")),
         "count": rows.count(),
+        "concealed": count_concealed(project),
         "can_be_queued": request.GET.get("state", "") in ["", *queue.QUEUED_STATES],
     }
     return render(request, "review/list.html", context)
@@ -56,6 +58,7 @@ def next_in_queue(request: Request, key: str) -> HttpResponse:
         "filter": wanted,
         "states": summaries_of(project).count_states(),
         "with_others": queue.queued(wanted.summaries()).count(),
+        "concealed": count_concealed(project),
         "elsewhere": queue.queued(summaries_of(project)).count(),
     }
     return render(request, "review/queue_empty.html", context)

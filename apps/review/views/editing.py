@@ -5,12 +5,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.access import Request
 from apps.core.errors import RefusedError
+from apps.core.forms import valid
 from apps.corpus.access import summary_for
 from apps.corpus.models import Summary
 from apps.corpus.state import STATE_FIELDS
 from apps.review import edits
 from apps.review.forms import FixForm, SeenForm, SourceForm, SplitForm
-from apps.review.views.replies import action, sentence_for, sheet, valid
+from apps.review.views.replies import action, sentence_for, sheet
 from apps.scoring import runs
 
 

@@ -3,28 +3,27 @@
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec
 
-from django import forms
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import Request
 from apps.core.errors import RefusedError
-from apps.core.forms import first_error
 from apps.corpus.access import summary_for
-from apps.corpus.models import Decision, Sentence, Summary
+from apps.corpus.models import Decision, Revision, Sentence, Summary
 from apps.review import queue
 from apps.review.blocks import blocks_of
 from apps.review.forms import NOTE_LENGTH, PositionForm
 from apps.review.lines import lines_of
+from apps.review.own import UNANSWERED
 from apps.scoring import runs
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.results import Status
 
 Arguments = ParamSpec("Arguments")
-Form = TypeVar("Form", bound=forms.Form)
 View = Callable[Concatenate[Request, Arguments], HttpResponse]
 
 
@@ -45,10 +44,10 @@ def action(view: View[Arguments]) -> View[Arguments]:
     return require_POST(answer)
 
 
-def valid(form: Form) -> Form:
-    if not form.is_valid():
-        raise RefusedError(first_error(form))
-    return form
+def require_same_judge(request: Request) -> None:
+    """A judgment may have waited in the browser while someone else signed in."""
+    if request.POST.get("user", request.user.key) != request.user.key:
+        raise PermissionDenied("Another person made this judgment.")
 
 
 def sentence_for(request: Request, key: str, serial: int) -> tuple[Summary, Sentence]:
@@ -62,6 +61,7 @@ def sheet_context(request: Request, summary: Summary) -> dict[str, Any]:
         "project": summary.project,
         "summary": summary,
         "revision": revision,
+        "source_hash": revision.context_hash,
         "lines": lines_of(revision.placements.all()),
         "others": queue.others_at(summary, request.user),
         "is_queued": bool(summary.unchecked) and runs.is_queued(revision),
@@ -72,17 +72,25 @@ def screen(request: Request, summary: Summary, against: str = "") -> HttpRespons
     """The review screen. Given `against`, it shows the diff, beside that text."""
     queue.attend(summary, request.user)
     context = sheet_context(request, summary)
-    shown = getattr(context["revision"], against or context["revision"].against)
-    context |= {
+    context |= panes_context(context["revision"], against)
+    context["position"] = PositionForm(request.GET).position
+    return render(request, "review/screen.html", context)
+
+
+def panes_context(revision: Revision, against: str = "") -> dict[str, Any]:
+    """What the source pane and the tools need, at the desk and in a campaign."""
+    name = against or revision.against
+    shown = getattr(revision, name)
+    return {
         "against": against,
-        "shown": shown,
+        "shown": name,
+        "is_quotable": name == revision.against,
+        "source_hash": revision.context.sha256,
         "parts": blocks_of(shown.document),
-        "position": PositionForm(request.GET).position,
         "error_types": list(ErrorType),
-        "outcomes": [*Decision.values, Status.PENDING, Status.FAILED],
+        "outcomes": [*Decision.values, Status.PENDING, Status.FAILED, UNANSWERED],
         "note_length": NOTE_LENGTH,
     }
-    return render(request, "review/screen.html", context)
 
 
 def sheet(request: Request, summary: Summary) -> HttpResponse:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
@@ -25,19 +26,23 @@ _CLAIMS_SHOWN = 500
 def diff_tab(request: Request, key: str) -> HttpResponse:
     """The review screen beside the other text. Its rows come from `diff_rows`."""
     summary = summary_for(request.user, key)
-    return screen(request, summary, _against(request, summary.current_revision()))
+    return screen(request, summary, chosen_text(request, summary.current_revision()))
 
 
 def diff_rows(request: Request, key: str) -> HttpResponse:
-    """The diff, or else word of the job that makes it. Posting tries a failed job again."""
     summary = summary_for(request.user, key)
-    revision = summary.current_revision()
-    against = _against(request, revision)
+    return diff_of(request, summary.current_revision(), reverse("diff", args=[key]), at_desk=True)
+
+
+def diff_of(request: Request, revision: Revision, page_url: str, *, at_desk: bool) -> HttpResponse:
+    """The diff, or else word of the job that makes it. Posting tries a failed job again."""
+    against = chosen_text(request, revision)
     if request.method == "POST":
         traces.retry(revision, against)
     stored = list(traces.of(revision, against).defer(*Trace.LISTS))
     context: dict[str, Any] = {
-        "summary": summary,
+        "page_url": page_url,
+        "summary": revision.summary if at_desk else None,
         "revision": revision,
         "against": against,
         "traces": stored,
@@ -96,13 +101,13 @@ def scores_tab(request: Request, key: str) -> HttpResponse:
 @require_safe
 def source_claims(request: Request, key: str) -> HttpResponse:
     revision = summary_for(request.user, key).current_revision()
-    against = _against(request, revision) if "against" in request.GET else revision.against
+    against = chosen_text(request, revision) if "against" in request.GET else revision.against
     found = authors_claims.by_rules(getattr(revision, against).document)
     return render(
         request, "review/_claims.html", {"claims": found[:_CLAIMS_SHOWN], "count": len(found)}
     )
 
 
-def _against(request: Request, revision: Revision) -> str:
+def chosen_text(request: Request, revision: Revision) -> str:
     available = [name for name in ("reference", "source") if getattr(revision, f"{name}_id")]
     return request.GET["against"] if request.GET.get("against") in available else available[0]

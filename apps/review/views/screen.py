@@ -2,18 +2,18 @@
 
 from http import HTTPStatus
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
 from apps.core.errors import RefusedError
+from apps.core.forms import valid
 from apps.corpus.access import summary_for
 from apps.review import history, judgments, queue
 from apps.review.forms import JudgmentForm, PositionForm
 from apps.review.lines import lines_of, with_configurations
-from apps.review.views.replies import action, screen, sentence_for, sheet, valid
+from apps.review.views.replies import action, require_same_judge, screen, sentence_for, sheet
 
 
 @require_safe
@@ -35,14 +35,11 @@ def poll(request: Request, key: str) -> HttpResponse:
 @action
 def judge(request: Request, key: str, serial: int) -> HttpResponse:
     """Save a judgment. The reply holds the sentence's line, also after a conflict (409)."""
-    # A judgment may have waited in the browser while someone else signed in.
-    if request.POST.get("user", request.user.key) != request.user.key:
-        raise PermissionDenied("Another person made this judgment.")
+    require_same_judge(request)
     summary, sentence = sentence_for(request, key, serial)
     form = valid(JudgmentForm(sentence, request.POST))
-    chain = {"key": form.cleaned_data["key"], "replaces": form.cleaned_data["replaces"]}
     try:
-        judgments.record(summary, sentence, form.answer, by=request.user, **chain)
+        judgments.record(summary, sentence, form.answer, form.envelope, by=request.user)
         status = HTTPStatus.OK
     except judgments.StaleJudgmentError:
         status = HTTPStatus.CONFLICT

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
+Numbers = NDArray[np.float64]
 
 _Z = 1.96
 _RESAMPLES = 1000
 # With this many rows the interval is narrow, and fewer resamples place it well enough.
 _MANY_ROWS, _RESAMPLES_OF_MANY = 10_000, 200
+_DRAWS_AT_A_TIME = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,3 +65,34 @@ def resamples(groups: Sequence[Hashable]) -> Iterator[Rows]:
         for _ in range(_RESAMPLES if len(groups) <= _MANY_ROWS else _RESAMPLES_OF_MANY):
             draws = np.bincount(generator.integers(count, size=count), minlength=count)
             yield np.repeat(np.arange(len(groups)), draws[group_of])
+
+
+class Totals:
+    """The column sums of a table, as it stands and over resamples of its groups.
+
+    A figure that depends on sums alone gets its interval from these with no loop in Python.
+    """
+
+    def __init__(self, table: Numbers, groups: Sequence[Hashable]) -> None:
+        numbers = {group: at for at, group in enumerate(dict.fromkeys(groups))}
+        by_group = np.zeros((len(numbers), table.shape[1]))
+        np.add.at(by_group, [numbers[group] for group in groups], table)
+        self._sums = np.vstack([by_group.sum(axis=0), *_resampled_sums(by_group)])
+
+    def estimate(self, statistic: Callable[[Numbers], Numbers]) -> Estimate:
+        """`statistic` gets an array of sums for each column. Dividing by 0 means undefined."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            found = statistic(self._sums.T)
+        value = float(found[0]) if np.isfinite(found[0]) else None
+        return Estimate.of(value, found[1:][np.isfinite(found[1:])])
+
+
+def _resampled_sums(by_group: Numbers) -> Iterator[Numbers]:
+    if (count := len(by_group)) > 1:
+        generator = np.random.default_rng(count)
+        wanted = _RESAMPLES if count <= _MANY_ROWS else _RESAMPLES_OF_MANY
+        step = max(_DRAWS_AT_A_TIME // count, 1)
+        for done in range(0, wanted, step):
+            drawn = generator.integers(count, size=(min(step, wanted - done), count))
+            drawn += count * np.arange(len(drawn))[:, None]
+            yield np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape) @ by_group

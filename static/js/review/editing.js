@@ -2,7 +2,7 @@
 
 import { announce } from "../notices.js";
 import * as judging from "./judging.js";
-import { BLANK, PAGE } from "./line.js";
+import { PAGE } from "./line.js";
 import * as offsets from "./offsets.js";
 import * as sheet from "./sheet.js";
 import * as sync from "./sync.js";
@@ -10,25 +10,17 @@ import * as tools from "./tools.js";
 import * as undo from "./undo.js";
 
 const holdDialog = document.getElementById("hold-dialog");
-const wording = tools.fixForm.elements.text;
+const fixForm = document.getElementById("fix-form");
+const wording = fixForm.elements.text;
 
 // For each revision that an undo made, the one whose text it brought back.
 const sameAs = new Map();
-let busy = false;
 
-/** While a change is on its way, further keys would act on a page that is about to differ. */
-export function isBusy() {
-  return busy;
-}
-
-async function alone(work) {
-  if (busy) return;
-  busy = wording.readOnly = true;
-  try {
-    return await work();
-  } finally {
-    busy = wording.readOnly = false;
-  }
+function alone(work) {
+  return sync.alone(() => {
+    wording.readOnly = true;
+    return work().finally(() => (wording.readOnly = false));
+  });
 }
 
 function revise(action, values, then = sheet.focus) {
@@ -65,11 +57,7 @@ async function leave(action, values, message) {
   if (!(await sync.change(`${PAGE}${action}/`, values))) return false;
   announce(message);
   const { next } = document.getElementById("screen").dataset;
-  if (next) {
-    location.assign(next);
-    // Stay busy until the next summary is there.
-    await new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
-  }
+  if (next) await sync.leave(() => location.assign(next));
   return true;
 }
 
@@ -84,7 +72,7 @@ async function signOff() {
   await leave("sign-off", { seen }, "Signed off");
 }
 
-tools.fixForm.addEventListener("submit", (event) => {
+fixForm.addEventListener("submit", (event) => {
   event.preventDefault();
   if (wording.value.trim() === sheet.selected.text) tools.close();
   else revise("fix", { text: wording.value });
@@ -100,7 +88,7 @@ holdDialog.addEventListener("submit", (event) => {
 
 export const commands = {
   fix() {
-    tools.open(tools.fixForm, { text: sheet.selected.text });
+    tools.open(fixForm, { text: sheet.selected.text });
     selectFault();
   },
   deleteSentence: () => revise("fix", { text: "" }, goToOpenFlag),
@@ -110,18 +98,11 @@ export const commands = {
     revise("split", { offset: offsets.length(wording.value.slice(0, wording.selectionStart)) });
   },
   toggleClaim() {
-    const line = sheet.selected;
-    if (line.outcome !== "no_claim") judging.amend(line, { value: "no_claim" });
-    else if (line.data.unjudged === "no_claim") revise("claim");
-    else judging.amend(line, { value: "cleared" });
+    const { outcome, data } = sheet.selected;
+    if (outcome === "no_claim" && data.unjudged === "no_claim") revise("claim");
+    else judging.commands.toggleClaim();
   },
-  undo() {
-    const line = sheet.selected;
-    const step = undo.takeLast();
-    if (step) step();
-    else if (line.isMine && line.answer.value !== "cleared") judging.takeBack(line.serial, { answer: BLANK });
-    else tools.refuse("There is nothing to undo.");
-  },
+  keep: () => judging.openNote({ kept: true }),
   recheck: () => alone(() => sync.change(`${PAGE}check/`)),
   signOff: () => alone(signOff),
   hold: () => holdDialog.showModal(),

@@ -13,12 +13,21 @@ import * as undo from "./undo.js";
 
 const MOST_QUOTES = 20;
 
-/** Adds a judgment that differs by `changes` from the one that the editor saw, which is `seen`. */
+const LACKS = { error_type: "Choose an error type.", spans: "Give the words at fault.", quotes: "“Backed” needs a quote." };
+
+/** The first part that the campaign insists on, and the answer does not have. */
+function lacking(answer) {
+  const parts = { backed: ["quotes"], not_backed: ["error_type", "spans"] }[answer.value] ?? [];
+  return parts.find((part) => tools.needs.has(part) && !answer[part].length);
+}
+
+/** Adds a judgment that differs by `changes` from the one that the person saw, which is `seen`. */
 export function amend(line, changes, seen = line.standing) {
   // A colleague's note and quotes argue for their verdict, and not for another.
   const overrules = seen.restores && changes.value && changes.value !== seen.answer.value;
   const answer = { ...(line.stuck?.answer ?? (overrules ? BLANK : seen.answer)), ...changes };
   if (answer.value !== "not_backed") Object.assign(answer, { error_type: "", spans: [], kept: false });
+  if (lacking(answer)) return tools.refuse(LACKS[lacking(answer)]);
   if (line.isMine && !line.stuck && JSON.stringify(answer) === JSON.stringify(line.answer)) return;
   undo.remember(() => takeBack(line.serial, seen));
   tools.refuse("");
@@ -34,12 +43,21 @@ export function takeBack(serial, earlier) {
   announce("Undone");
 }
 
+/** Gives a verdict, first asking for whatever the campaign wants with it. */
 function decide(value) {
   const line = sheet.selected;
-  const wasFlag = line.isOpenFlag;
   const words = selectedWords(line);
-  amend(line, words ? { value, spans: [words] } : { value });
-  const next = wasFlag && sheet.nextWhere((each) => each.isOpenFlag);
+  const changes = words ? { value, spans: [words] } : { value };
+  const part = lacking({ ...line.answer, ...changes });
+  if (part === "quotes") quote(changes);
+  else if (part) openNote({ value, field: part === "spans" ? "words" : part });
+  else amendAndMoveOn(line, changes);
+}
+
+function amendAndMoveOn(line, changes, seen) {
+  const wasAwaited = line.awaitsJudgment;
+  amend(line, changes, seen);
+  const next = wasAwaited && sheet.nextWhere((each) => each.awaitsJudgment);
   if (next) sheet.select(next);
 }
 
@@ -50,14 +68,22 @@ function selectedWords({ textElement }) {
   return start < end ? [start, end] : null;
 }
 
-function attach(passage) {
+/** Attaches the selected passage, or has one picked, together with a verdict if one is given. */
+function quote(verdict) {
+  if (!source.holdsEvidence) return tools.refuse("Quotes come from the source. Attach them under Sentences.");
+  const chosen = source.selection();
+  if (chosen && chosen[0] < chosen[1]) attach(chosen, verdict);
+  else picker.open(search.current() ?? sheet.selected.data.quotes[0], (picked) => attach(picked, verdict));
+}
+
+function attach(passage, verdict) {
   const line = sheet.selected;
   const others = line.answer.quotes.filter((quote) => !offsets.overlap(quote, passage));
   const quotes = [...others, ...source.withinParts(passage)].sort((a, b) => a[0] - b[0]);
   if (quotes.length > MOST_QUOTES) return tools.refuse(`A judgment takes ${MOST_QUOTES} quotes at most.`);
   search.clear();
   getSelection().removeAllRanges();
-  amend(line, { quotes });
+  (verdict ? amendAndMoveOn : amend)(line, { ...verdict, quotes });
   shown.judgment = line.standing;
   sheet.focus();
 }
@@ -65,13 +91,15 @@ function attach(passage) {
 // What the note form first showed. A colleague may judge while it is open.
 let shown = { words: "", spans: [] };
 
-function openNote(kept) {
+/** Given a `value`, saving the form gives that verdict, and `field` is where the cursor starts. */
+export function openNote({ kept = sheet.selected.answer.kept, value, field } = {}) {
   const line = sheet.selected;
   const { note, error_type, spans } = line.answer;
   const marked = selectedWords(line) ? [selectedWords(line)] : spans;
   shown = { words: marked.map((span) => offsets.slice(line.text, ...span)).join(" … "), spans: marked };
-  shown.judgment = line.standing;
+  Object.assign(shown, { judgment: line.standing, value });
   tools.open(tools.noteForm, { note, error_type, words: shown.words, kept });
+  if (field) tools.noteForm.elements[field].focus();
 }
 
 function spansOf(words, text) {
@@ -84,25 +112,34 @@ tools.noteForm.addEventListener("submit", (event) => {
   event.preventDefault();
   const line = sheet.selected;
   const fields = tools.noteForm.elements;
-  const [note, error_type, kept] = [fields.note.value.trim(), fields.error_type.value, fields.kept.checked];
+  const [note, error_type, kept] = [fields.note.value.trim(), fields.error_type.value, Boolean(fields.kept?.checked)];
   const spans = spansOf(fields.words.value.trim(), line.text);
   if (!spans) return tools.refuse("Those words are not in the sentence.");
   if (kept && !note) return tools.refuse("Say in the note where it was verified.");
-  const value = kept || error_type || spans.length ? "not_backed" : shown.judgment.answer.value;
+  const value = kept || error_type || spans.length ? "not_backed" : (shown.value ?? shown.judgment.answer.value);
+  const changes = { value, note, error_type, spans, kept };
+  const part = lacking({ ...line.answer, ...changes });
+  if (part) return tools.refuse(LACKS[part]);
   tools.close();
-  amend(line, { value, note, error_type, spans, kept }, shown.judgment);
+  (shown.value ? amendAndMoveOn : amend)(line, changes, shown.judgment);
 });
 
 export const commands = {
   backed: () => decide("backed"),
   notBacked: () => decide("not_backed"),
-  note: () => openNote(sheet.selected.answer.kept),
-  keep: () => openNote(true),
-  quote() {
-    if (!source.holdsEvidence) return tools.refuse("Quotes come from the source. Attach them under Sentences.");
-    const chosen = source.selection();
-    if (chosen && chosen[0] < chosen[1]) attach(chosen);
-    else picker.open(search.current() ?? sheet.selected.data.quotes[0], attach);
+  note: () => openNote(),
+  quote: () => quote(),
+  toggleClaim() {
+    const line = sheet.selected;
+    if (line.outcome === "no_claim") amend(line, { value: "cleared" });
+    else (line.isOpenFlag ? amend : amendAndMoveOn)(line, { value: "no_claim" });
+  },
+  undo() {
+    const line = sheet.selected;
+    const step = undo.takeLast();
+    if (step) step();
+    else if (line.isMine && line.answer.value !== "cleared") takeBack(line.serial, { answer: BLANK });
+    else tools.refuse("There is nothing to undo.");
   },
   removeQuote(button) {
     const quotes = sheet.selected.answer.quotes.filter(([at]) => at !== Number(button.dataset.start));

@@ -1,9 +1,8 @@
 // Turns key presses into the names of commands.
 
 const ON_THE_SHEET = {
-  j: "next", k: "previous", ArrowDown: "next", ArrowUp: "previous", " ": "nextFlag",
-  b: "backed", n: "notBacked", f: "fix", d: "deleteSentence", q: "quote", c: "note", a: "keep",
-  x: "toggleClaim", m: "merge", u: "undo", s: "signOff", h: "hold", 1: "keepTheirs", 2: "useMine",
+  j: "next", k: "previous", ArrowDown: "next", ArrowUp: "previous", b: "backed", n: "notBacked",
+  x: "toggleClaim", q: "quote", c: "note", u: "undo", 1: "keepTheirs", 2: "useMine",
   "/": "search", "?": "help", Escape: "cancel",
 };
 const IN_THE_PICKER = {
@@ -23,15 +22,25 @@ try {
 }
 useKeys.addEventListener("change", () => localStorage.setItem(SWITCHED_OFF, useKeys.checked ? "" : "1"));
 
-export function commandOf(event, isPicking) {
+/** `own` holds the keys that the page has beside the shared ones. */
+export function commandOf(event, own, isPicking) {
   const { target } = event;
   if (event.isComposing || event.defaultPrevented || target.closest("dialog")) return null;
   if (target.closest("#tools form")) return commandInForm(event);
-  if (event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event, isPicking)) return null;
-  if (event.key.length === 1 && !useKeys.checked) return null;
-  const keys = isPicking ? IN_THE_PICKER : ON_THE_SHEET;
+  if (!isShortcut(event, isPicking)) return null;
+  const keys = isPicking ? IN_THE_PICKER : { ...ON_THE_SHEET, ...own };
   const command = (event.shiftKey && keys[`Shift ${nameOf(event)}`]) || keys[nameOf(event)];
   return event.repeat && !REPEATABLE.test(command) ? null : command;
+}
+
+/** The name of a key that was pressed as a shortcut, and is not just held down. */
+export function pressedKey(event) {
+  return !event.repeat && isShortcut(event, false) ? nameOf(event) : null;
+}
+
+function isShortcut(event, isPicking) {
+  if (event.ctrlKey || event.metaKey || event.altKey || belongsToTarget(event, isPicking)) return false;
+  return event.key.length > 1 || useKeys.checked;
 }
 
 function commandInForm({ key, target, shiftKey, altKey }) {

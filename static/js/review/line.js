@@ -1,9 +1,10 @@
 // One sentence of the summary: what the server last said of it, under what is not saved yet.
 
 import * as outbox from "../outbox.js";
+import * as clock from "./clock.js";
 
 export const PAGE = document.getElementById("screen").dataset.url;
-export const BLANK = { value: "cleared", error_type: "", spans: [], quotes: [], note: "", kept: false };
+export const BLANK = { value: "cleared", error_type: "", spans: [], quotes: [], note: "", kept: false, unsure: false };
 
 const USER = document.body.dataset.user;
 const clone = (id, selector) => document.getElementById(id).content.querySelector(selector).cloneNode(true);
@@ -68,6 +69,11 @@ export class Line {
     return this.outcome === "not_backed" && this.answer.value === "cleared";
   }
 
+  /** Whether judging moves on from it, and to it: an open flag, or in a campaign any open line. */
+  get awaitsJudgment() {
+    return this.isOpenFlag || this.outcome === "unanswered";
+  }
+
   get blocksSignOff() {
     return (this.outcome === "not_backed" && !this.answer.kept) || Boolean(this.stuck);
   }
@@ -86,7 +92,7 @@ export class Line {
 
   judge({ answer, restores }, { key: replaces } = this.standing) {
     if (this.stuck) outbox.discard(this.unsaved);
-    outbox.add({ page: PAGE, serial: this.serial, replaces, restores, answer });
+    outbox.add({ page: PAGE, serial: this.serial, replaces, restores, answer, activeMs: clock.take() });
   }
 
   paint() {

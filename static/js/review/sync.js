@@ -20,6 +20,28 @@ const regions = new Map();
 let complete = versionIn(document);
 let newest = complete;
 let timer = null;
+let busy = false;
+
+/** While a change is on its way, further keys would act on a page that is about to differ. */
+export function isBusy() {
+  return busy;
+}
+
+export async function alone(work) {
+  if (busy) return;
+  busy = true;
+  try {
+    return await work();
+  } finally {
+    busy = false;
+  }
+}
+
+/** Resolves only if the reader comes back, so that the page stays busy until the next is there. */
+export function leave(navigate) {
+  navigate();
+  return new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }));
+}
 
 export function revision() {
   return Number(sheet.list.dataset.revision);
@@ -91,13 +113,17 @@ export async function checked() {
   }
 }
 
+/** Sends this page's judgments, and says whether the server now has them all. */
+export async function saved() {
+  await outbox.flush();
+  const isWaiting = outbox.entries().some(({ page }) => page === PAGE);
+  if (isWaiting) tools.refuse("This has to wait until the judgments marked “not saved” are saved.");
+  return !isWaiting;
+}
+
 /** Posts a change once every judgment before it is saved. Says whether it was made. */
 export async function change(url, values) {
-  await outbox.flush();
-  if (outbox.entries().some(({ page }) => page === PAGE)) {
-    tools.refuse("This has to wait until the judgments marked “not saved” are saved.");
-    return false;
-  }
+  if (!(await saved())) return false;
   const reply = await request("POST", url, values);
   if (reply.status !== 200) {
     tools.refuse(reply.status === 422 ? reply.text : `Not saved. ${explain(reply)}`);

@@ -6,8 +6,9 @@ const tools = document.getElementById("tools");
 const [actions, more, quotes, refusal] = ["actions", "more", "own-quotes", "refusal"].map((id) =>
   document.getElementById(id),
 );
-export const fixForm = document.getElementById("fix-form");
 export const noteForm = document.getElementById("note-form");
+/** The parts of an answer that a campaign insists on. */
+export const needs = new Set(tools.dataset.needs.split(" "));
 
 let form = null;
 let untouched = "";
@@ -25,6 +26,7 @@ export function moveTo(line) {
 export function show(line) {
   const label = line.outcome === "no_claim" ? "A claim after all" : "No claim";
   tools.querySelector("#claim-label").textContent = label;
+  tools.querySelector("#unsure")?.setAttribute("aria-pressed", Boolean(line.answer.unsure));
   if (!source.holdsEvidence) return;
   const passages = JSON.stringify(line.answer.quotes);
   if (passages === quotes.dataset.passages) return;
@@ -40,6 +42,7 @@ function quoteItem(passage) {
 }
 
 export function toggleMore(expanded = more.hidden) {
+  if (!more) return;
   more.hidden = !expanded;
   actions.querySelector("[aria-controls]").setAttribute("aria-expanded", expanded);
 }
@@ -50,7 +53,8 @@ export function open(wanted, values) {
   close();
   form = wanted;
   for (const [name, value] of Object.entries(values)) {
-    form.elements[name][typeof value === "boolean" ? "checked" : "value"] = value;
+    const field = form.elements[name];
+    if (field) field[typeof value === "boolean" ? "checked" : "value"] = value;
   }
   untouched = contentOf(form);
   [form.hidden, actions.hidden] = [false, true];

@@ -1,4 +1,4 @@
-"""`faithreview import` and `faithreview export`."""
+"""`faithreview import`."""
 
 import sys
 import time
@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from faithreview.cli import options
-from faithreview.cli.database import open_database
-from faithreview.cli.terminal import CommandError, progress, say, write
-from faithreview.engine.files.writers import FORMATS
+from faithreview.cli.database import open_database, project_option
+from faithreview.cli.terminal import CommandError, progress, say
 
 if TYPE_CHECKING:
     from apps.exchange.models import Import
@@ -19,12 +18,10 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.2
 _SAVED = "The summaries are saved, and `faithreview serve` or `worker` will go on checking them."
 
-_project_option = click.option("--project", "name", required=True, metavar="NAME")
-
 
 @click.command("import")
 @click.argument("file", type=options.FILE)
-@_project_option
+@project_option
 @click.option("--no-check", is_flag=True, help="Queue no checks; sentences stay pending.")
 def import_(file: Path, name: str, no_check: bool) -> None:
     """Add a CSV or JSONL FILE to a project, and wait for the verdicts.
@@ -88,40 +85,3 @@ def _report_checks(checks: "Progress") -> None:
     if checks.failed or checks.cancelled:
         counts = f"{checks.failed:,} failed and {checks.cancelled:,} were cancelled."
         raise CommandError(" ".join([counts, *checks.errors]))
-
-
-@click.command()
-@_project_option
-@options.format_option(*FORMATS)
-@click.option(
-    "--table",
-    type=click.Choice(["verdicts", "scores", "traces", "chunks"]),
-    default="verdicts",
-    show_default=True,
-)
-@click.option(
-    "--revision",
-    type=click.Choice(["current", "original", "all"]),
-    default="current",
-    show_default=True,
-    help="Which version of a summary that editors have fixed.",
-)
-@click.option("--with-texts", is_flag=True, help="Add the summary and source that offsets index.")
-def export(name: str, format_: str, table: str, revision: str, with_texts: bool) -> None:
-    """Write a project's verdicts and judgments, or its scores or diffs, to stdout."""
-    if format_ == "xlsx" and sys.stdout.isatty():
-        raise click.UsageError("A workbook cannot be shown here. Add: > verdicts.xlsx")
-    open_database()
-
-    from apps.accounts import projects
-    from apps.corpus.access import summaries_of
-    from apps.exchange.tables import TABLES
-
-    project = projects.named(name)
-    if project is None:
-        raise CommandError(f"There is no project named “{name}”.")
-    chosen = TABLES[table](project, summaries_of(project), revision, with_texts)
-    total = chosen.summaries.count()
-    with progress(bar=not sys.stdout.isatty()) as report:
-        records = chosen.records(lambda done: report("Exporting", done, total))
-        write(FORMATS[format_].write(chosen.layout, records))

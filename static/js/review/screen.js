@@ -1,7 +1,5 @@
-// The review screen: sends keys and clicks to commands.
+// What the desk and a campaign's screen share: sends keys and clicks to commands.
 
-import { announce } from "../notices.js";
-import * as editing from "./editing.js";
 import * as judging from "./judging.js";
 import { commandOf } from "./keys.js";
 import * as picker from "./picker.js";
@@ -14,15 +12,8 @@ import * as tools from "./tools.js";
 
 const commands = {
   ...judging.commands,
-  ...editing.commands,
   next: () => sheet.step(1),
   previous: () => sheet.step(-1),
-  nextFlag() {
-    const line = sheet.nextWhere((each) => each.isOpenFlag) ?? sheet.nextWhere((each) => each.blocksSignOff);
-    if (line) sheet.select(line);
-    else announce("No flag is left.");
-  },
-  more: () => tools.toggleMore(),
   search: search.open,
   help: () => document.getElementById("keys-dialog").showModal(),
   submit: (field) => field.form.requestSubmit(),
@@ -33,10 +24,25 @@ const commands = {
   },
 };
 // The commands that would not abandon a form that is open.
-const BESIDE_A_FORM = ["submit", "cancel", "split", "deleteSentence", "search", "help", "quote"];
+const BESIDE_A_FORM = ["submit", "cancel", "split", "deleteSentence", "search", "help", "quote", "guidelines"];
+
+/** Adds the page's own commands and their keys, and selects the line that the first of `wanted` finds. */
+export function start({ commands: own, keys, wanted }) {
+  Object.assign(commands, own);
+  document.addEventListener("keydown", (event) => {
+    const name = commandOf(event, keys, picker.isOpen());
+    if (!name) return;
+    event.preventDefault();
+    run(name, event.target);
+  });
+  sheet.paint();
+  const tests = [(line) => line.stuck, ...wanted];
+  sheet.select(tests.map((test) => sheet.lines.find(test)).find(Boolean) ?? sheet.lines[0]);
+  sync.start();
+}
 
 function run(name, origin) {
-  if (editing.isBusy()) return;
+  if (sync.isBusy()) return;
   if (picker.isOpen()) {
     if (name in picker.commands) return picker.commands[name]();
     picker.commands.cancel();
@@ -48,17 +54,10 @@ function run(name, origin) {
   commands[name](origin);
 }
 
-document.addEventListener("keydown", (event) => {
-  const name = commandOf(event, picker.isOpen());
-  if (!name) return;
-  event.preventDefault();
-  run(name, event.target);
-});
-
 document.addEventListener("click", ({ target }) => {
   const line = sheet.lineOf(target);
   const button = target.closest("[data-command]");
-  if (line && line !== sheet.selected && (editing.isBusy() || !sheet.select(line))) return;
+  if (line && line !== sheet.selected && (sync.isBusy() || !sheet.select(line))) return;
   if (button) {
     // Keys go on working after a click, and Space does not press the button again.
     if (button.dataset.command !== "more" && !tools.isOpen()) sheet.focus();
@@ -86,14 +85,3 @@ document.getElementById("diff")?.addEventListener("htmx:afterSettle", () => {
 });
 
 addEventListener("resize", sheet.paint);
-
-sheet.paint();
-const first = (test) => sheet.lines.find(test);
-sheet.select(
-  first((line) => line.stuck) ??
-    first((line) => line.isOpenFlag) ??
-    first((line) => line.blocksSignOff) ??
-    first((line) => line.outcome !== "no_claim") ??
-    sheet.lines[0],
-);
-sync.start();

@@ -1,0 +1,1 @@
+"""Annotation campaigns: assignments, gold checks, agreement and adjudication."""

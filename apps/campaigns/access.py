@@ -1,0 +1,70 @@
+"""The one door to campaigns and to assignments, and what taking part hides elsewhere."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from apps.accounts.access import admit
+from apps.accounts.models import Project, Role, User
+from apps.campaigns.models import (
+    Assignment,
+    Campaign,
+    CampaignState,
+    ItemQuerySet,
+    Participant,
+    Progress,
+    Slot,
+    Standing,
+    Use,
+)
+from apps.campaigns.workload import Workload
+from apps.corpus.access import concealed
+
+
+def campaign_for(user: User, key: str) -> Campaign:
+    """Return a campaign for its lead."""
+    campaign = get_object_or_404(Campaign.objects.select_related("project"), key=key)
+    admit(user, campaign.project, Role.OWNER)
+    return campaign
+
+
+def items_of(campaign: Campaign) -> ItemQuerySet:
+    """The items whose answers the lead may see: all, unless they take part and still owe some."""
+    return campaign.items.exclude(concealed(campaign.project, "summary"))
+
+
+def participations_of(project: Project, user: User) -> QuerySet[Participant]:
+    own = user.participations.filter(campaign__project=project)
+    return own.select_related("campaign").order_by("-campaign")
+
+
+def participant_for(user: User, campaign_key: str) -> Participant:
+    own = user.participations.select_related("campaign__project")
+    participant = get_object_or_404(own, campaign__key=campaign_key)
+    admit(user, participant.campaign.project, Role.ANNOTATOR)
+    return participant
+
+
+def assignment_for(user: User, key: str) -> Assignment:
+    """Nobody opens another person's assignment, whatever their role."""
+    own = Assignment.objects.filter(participant__user=user)
+    related = own.select_related("participant__campaign__project", "review__revision")
+    assignment = get_object_or_404(related, key=key)
+    admit(user, assignment.campaign.project, Role.ANNOTATOR)
+    return assignment
+
+
+def owed_summaries(project: Project, user: User) -> list[QuerySet[Any, Any]]:
+    """What the user has begun or may yet be given, and so must not see at the desk."""
+    running = participations_of(project, user).exclude(campaign__state=CampaignState.CLOSED)
+    return [_owed(each).values("summary") for each in running.exclude(standing=Standing.EXCLUDED)]
+
+
+def _owed(participant: Participant) -> ItemQuerySet:
+    own = participant.assignments.filter(item=OuterRef("pk"))
+    owed = Q(Exists(own.filter(progress=Progress.OPEN)))
+    if not Workload.of(participant).is_at_limit:
+        wanted = Q(Exists(Slot.objects.unfilled().filter(item=OuterRef("pk")))) | Q(use=Use.GOLD)
+        owed |= wanted & ~Q(Exists(own))
+    return participant.campaign.items.filter(owed)

@@ -1,0 +1,110 @@
+"""What an annotator does with an assignment: judge, submit or skip."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from apps.campaigns import slots
+from apps.campaigns.models import Assignment, Campaign, Participant, Progress, Slot, Standing, Use
+from apps.core.errors import RefusedError
+from apps.core.wording import counted
+from apps.corpus.models import Decision, Sentence
+from apps.review import judgments
+from apps.review.judgments import Answer, Envelope
+from apps.review.models import CLEARED, Judgment, Mode, Review
+
+
+def judge(assignment: Assignment, sentence: Sentence, answer: Answer, sent: Envelope) -> Judgment:
+    with _working_on(assignment):
+        if sent_before := sent.delivered(sentence, assignment.participant.user):
+            return sent_before
+        _require_workable(assignment)
+        _require_whole(assignment.campaign, answer)
+        if assignment.progress == Progress.SUBMITTED and answer.value == CLEARED:
+            raise RefusedError("You have submitted this, so the sentence needs an answer.")
+        keep_lease(assignment)
+        is_late = _is_afterthought(assignment, sentence)
+        return judgments.record_own(
+            assignment.review, sentence, answer, sent, is_afterthought=is_late
+        )
+
+
+def submit(assignment: Assignment) -> None:
+    with _working_on(assignment):
+        if assignment.progress == Progress.SUBMITTED:
+            return
+        _require_workable(assignment)
+        review = assignment.review
+        answered = review.judgments.current().exclude(value=CLEARED).count()
+        if lacking := review.pinned.placements.count() - answered:
+            raise RefusedError(f"{counted(lacking, 'sentence has', 'sentences have')} no answer.")
+        _move_on(assignment, Progress.SUBMITTED, submitted_at=timezone.now())
+        if assignment.use == Use.WORK and assignment.participant.standing != Standing.EXCLUDED:
+            slots.fill(assignment)
+
+
+def skip(assignment: Assignment, reason: str) -> None:
+    with _working_on(assignment):
+        if assignment.progress == Progress.SKIPPED:
+            return
+        _require_workable(assignment)
+        if assignment.progress == Progress.SUBMITTED:
+            raise RefusedError("You have submitted this, so it cannot be skipped.")
+        assignment.skip_reason = reason
+        _move_on(assignment, Progress.SKIPPED)
+        slots.vacate(Slot.objects.filter(assignment=assignment))
+
+
+def keep_lease(assignment: Assignment) -> None:
+    """Note that its holder is still at it."""
+    is_active = assignment.participant.standing == Standing.ACTIVE
+    if is_active and (assignment.use, assignment.progress) == (Use.WORK, Progress.OPEN):
+        slots.hold(assignment)
+
+
+@contextmanager
+def _working_on(assignment: Assignment) -> Iterator[None]:
+    """One person's requests take turns, and each sees what the one before it did."""
+    with transaction.atomic():
+        locked = Participant.objects.select_for_update(no_key=True)
+        assignment.participant.refresh_from_db(fields=["standing"], from_queryset=locked)
+        try:
+            assignment.refresh_from_db(fields=["progress"])
+        except Assignment.DoesNotExist:
+            raise RefusedError("This summary has been deleted.") from None
+        yield
+
+
+def _require_workable(assignment: Assignment) -> None:
+    if assignment.campaign.is_closed:
+        raise RefusedError("The campaign is closed, so answers can no longer change.")
+    if assignment.progress == Progress.SKIPPED:
+        raise RefusedError("You have skipped this summary.")
+
+
+def _require_whole(campaign: Campaign, answer: Answer) -> None:
+    is_fault = answer.value == Decision.NOT_BACKED
+    if is_fault and campaign.needs_error_type and not answer.error_type:
+        raise RefusedError("In this campaign, “not backed” needs an error type.")
+    if is_fault and campaign.needs_words and not answer.spans:
+        raise RefusedError("In this campaign, “not backed” needs the words at fault.")
+    if answer.value == Decision.BACKED and campaign.needs_quote and not answer.quotes:
+        raise RefusedError("In this campaign, “backed” needs a quote.")
+
+
+def _is_afterthought(assignment: Assignment, sentence: Sentence) -> bool:
+    return assignment.progress == Progress.SUBMITTED and (
+        assignment.use == Use.PRACTICE
+        or assignment.review.mode == Mode.JUDGE_FIRST
+        or sentence.rulings.filter(item=assignment.item_id).exists()
+    )
+
+
+def _move_on(assignment: Assignment, progress: Progress, **review_fields: object) -> None:
+    assignment.progress = progress
+    assignment.save(update_fields=["progress", "skip_reason"])
+    Review.objects.filter(pk=assignment.review_id).update(version=F("version") + 1, **review_fields)
+    assignment.review.refresh_from_db(fields=["version", "submitted_at"])

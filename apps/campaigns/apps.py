@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class CampaignsConfig(AppConfig):
+    name = "apps.campaigns"
+
+    def ready(self) -> None:
+        from apps.accounts.projects import ON_LEAVING
+        from apps.campaigns import access, participants
+        from apps.corpus.access import CONCEALERS
+
+        CONCEALERS.append(access.owed_summaries)
+        ON_LEAVING.append(participants.pause_everywhere)

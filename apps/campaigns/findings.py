@@ -1,0 +1,156 @@
+"""What a campaign found: its progress, agreement, unfaithful rates and the checker's accuracy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from apps.campaigns.access import items_of
+from apps.campaigns.ballots import Ballot, ballots_of
+from apps.campaigns.models import Campaign
+from apps.corpus.models import Decision
+from faithreview.engine.assessment.votes import Report
+from faithreview.engine.checker.findings import ErrorType
+from faithreview.engine.stats.bootstrap import Estimate
+from faithreview.engine.stats.sampling import weighted_balanced_accuracy, weighted_rate
+
+_VERDICTS = (Decision.BACKED, Decision.NOT_BACKED)
+
+
+@dataclass(frozen=True)
+class Rate:
+    name: str
+    #: The plain count behind the estimate, which is weighted.
+    hits: int
+    of: int
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class SystemRates:
+    sentences: Rate
+    summaries: Rate
+
+
+@dataclass(frozen=True)
+class CheckerAccuracy:
+    false_passes: Rate
+    false_fails: Rate
+    balanced: Estimate
+
+
+class Findings:
+    def __init__(self, campaign: Campaign, *, with_emails: bool = False) -> None:
+        self.campaign = campaign
+        self._with_emails = with_emails
+
+    @cached_property
+    def ballots(self) -> list[Ballot]:
+        return ballots_of(items_of(self.campaign))
+
+    @cached_property
+    def agreement(self) -> Report:
+        names = names_in(self.campaign, with_emails=self._with_emails)
+        return Report.of(ballot.as_votes(names) for ballot in self.ballots)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """The sentences, by how their final label came about."""
+        found = Counter(b.decided_by or ("tied" if b.votes else "unjudged") for b in self.ballots)
+        return {name: found[name] for name in ("majority", "adjudicator", "tied", "unjudged")}
+
+    @cached_property
+    def labelled(self) -> list[Ballot]:
+        return [ballot for ballot in self.ballots if ballot.label in _VERDICTS]
+
+    @cached_property
+    def weights(self) -> dict[int, float]:
+        """How many summaries of the population each item with a label stands for."""
+        strata = {ballot.item: self._items[ballot.item][0] for ballot in self.labelled}
+        if not self.campaign.is_stratified:
+            return dict.fromkeys(strata, 1)
+        sampled, population = Counter(strata.values()), self.campaign.population
+        return {item: population[name] / sampled[name] for item, name in strata.items()}
+
+    @property
+    def unreached_strata(self) -> list[str]:
+        """The parts of the population for which no label stands yet."""
+        reached = {self._items[item][0] for item in self.weights}
+        return sorted(set(self.campaign.population) - reached)
+
+    @cached_property
+    def rates(self) -> list[SystemRates]:
+        """For all systems together, and then for each if any is named."""
+        own = defaultdict(list)
+        for ballot in self.labelled:
+            own[self._items[ballot.item][1]].append(ballot)
+        systems = sorted(own) if any(own) else []
+        return [
+            self._rates("All", self.labelled),
+            *(self._rates(system or "No system", own[system]) for system in systems),
+        ]
+
+    @cached_property
+    def by_error_type(self) -> list[Rate]:
+        """As shares of all labelled sentences, so that they add up to the unfaithful rate."""
+        found = Counter(each.error_type for each in self.labelled if _is_fault(each))
+        return [self._type_rate(name) for name in (*ErrorType, "") if name in found]
+
+    @cached_property
+    def checker(self) -> CheckerAccuracy | None:
+        checked = [ballot for ballot in self.labelled if ballot.verdict]
+        if not checked:
+            return None
+        faulty, sound = ([b for b in checked if _is_fault(b) is kind] for kind in (True, False))
+        return CheckerAccuracy(
+            false_passes=self._rate("False passes", faulty, _is_wrong),
+            false_fails=self._rate("False fails", sound, _is_wrong),
+            balanced=weighted_balanced_accuracy(
+                [_is_fault(ballot) for ballot in checked],
+                [not _is_wrong(ballot) for ballot in checked],
+                [self.weights[ballot.item] for ballot in checked],
+                [ballot.item for ballot in checked],
+            ),
+        )
+
+    @cached_property
+    def _items(self) -> dict[int, tuple[str, str]]:
+        rows = self.campaign.items.work().values_list("pk", "stratum", "summary__system")
+        return {pk: (stratum, system) for pk, stratum, system in rows}
+
+    @cached_property
+    def _undecided_items(self) -> set[int]:
+        return {ballot.item for ballot in self.ballots if not ballot.label}
+
+    def _rates(self, name: str, ballots: Sequence[Ballot]) -> SystemRates:
+        # One fault makes a summary unfaithful, but only all its sentences can make it faithful.
+        worst = {b.item: b for b in ballots if b.item not in self._undecided_items}
+        worst |= {ballot.item: ballot for ballot in ballots if _is_fault(ballot)}
+        return SystemRates(
+            self._rate(name, ballots, _is_fault), self._rate(name, list(worst.values()), _is_fault)
+        )
+
+    def _type_rate(self, name: str) -> Rate:
+        return self._rate(
+            name or "no type agreed",
+            self.labelled,
+            lambda ballot: _is_fault(ballot) and ballot.error_type == name,
+        )
+
+    def _rate(self, name: str, ballots: Sequence[Ballot], test: Callable[[Ballot], bool]) -> Rate:
+        hits, items = list(map(test, ballots)), [ballot.item for ballot in ballots]
+        estimate = weighted_rate(hits, [self.weights[item] for item in items], items)
+        return Rate(name, sum(hits), len(hits), estimate)
+
+
+def names_in(campaign: Campaign, *, with_emails: bool) -> dict[int, str]:
+    people = campaign.participants.select_related("user")
+    return {each.pk: each.user.email if with_emails else each.pseudonym for each in people}
+
+
+def _is_fault(ballot: Ballot) -> bool:
+    return ballot.label == Decision.NOT_BACKED
+
+
+def _is_wrong(ballot: Ballot) -> bool:
+    return ballot.verdict != ballot.label

@@ -1,0 +1,160 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+
+from apps.accounts.models import Project, User
+from apps.campaigns import guidelines
+from apps.campaigns.models import MODES, Campaign, CampaignState, Practice, Sampling, Standing, Text
+from apps.campaigns.plans import Plan
+from apps.campaigns.practice import EXERCISES
+from apps.core.forms import TextField
+from apps.core.models import choices_of
+from apps.corpus.filters import SummaryFilter
+from apps.corpus.models import Decision
+from apps.review.forms import NOTE_LENGTH
+from apps.review.models import Mode
+from faithreview.engine.checker.findings import ErrorType
+
+_MOST_SUMMARIES = 10**7
+_MODE_HINTS = {
+    Mode.BLIND: "no verdict is ever shown",
+    Mode.JUDGE_FIRST: "after submitting, they see where the checker disagrees",
+    Mode.ASSISTED: "the checker's verdicts and reasons from the start",
+}
+
+
+class SettingsForm(forms.Form):
+    """What can still be changed once people are at work."""
+
+    name = TextField(max_length=200)
+    reviews_per_summary = forms.IntegerField(min_value=1, max_value=20, initial=3)
+    limit_per_person = forms.IntegerField(
+        min_value=1,
+        max_value=_MOST_SUMMARIES,
+        required=False,
+        help_text="In summaries. Leave it empty for no limit.",
+    )
+    guidelines = TextField(
+        required=False,
+        max_length=50_000,
+        initial=guidelines.default,
+        widget=forms.Textarea(attrs={"rows": 14, "dir": "auto"}),
+        help_text="In Markdown. Annotators have them at hand while they judge.",
+    )
+
+
+class CampaignForm(SettingsForm):
+    sampling = forms.ChoiceField(label="Take", choices=Sampling.choices, initial=Sampling.ALL)
+    size = forms.IntegerField(
+        label="Sample size", min_value=1, max_value=_MOST_SUMMARIES, required=False
+    )
+    seed = forms.IntegerField(min_value=0, max_value=2**31 - 1, initial=1)
+    text = forms.ChoiceField(choices=Text.choices, initial=Text.ORIGINAL)
+    people = forms.ModelMultipleChoiceField(
+        User.objects.none(),
+        label="Members who take part",
+        required=False,
+        to_field_name="key",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="You get a link for others next. Those who take part cannot see a summary "
+        "at the desk until they have judged it.",
+    )
+    mode = forms.ChoiceField(
+        choices=[(mode, f"{label}: {_MODE_HINTS[Mode(mode)]}") for mode, label in MODES],
+        initial=Mode.BLIND,
+        widget=forms.RadioSelect,
+    )
+    shows_passages = forms.BooleanField(
+        label="Point to likely passages of the source", required=False, initial=True
+    )
+    needs_error_type = forms.BooleanField(label="“Not backed” needs an error type", required=False)
+    needs_words = forms.BooleanField(label="“Not backed” needs the words at fault", required=False)
+    needs_quote = forms.BooleanField(label="“Backed” needs a quote", required=False)
+    practice = forms.ChoiceField(
+        label="Practice round",
+        choices=Practice.choices,
+        initial=Practice.PLANTED,
+        help_text=f"{EXERCISES} summaries, with feedback after each.",
+    )
+    gold_percent = forms.IntegerField(
+        label="Hidden gold, in percent",
+        min_value=0,
+        max_value=50,
+        initial=0,
+        help_text="From summaries with sentence labels or adjudicated answers.",
+    )
+
+    def __init__(self, wanted: SummaryFilter, data: Mapping[str, Any] | None) -> None:
+        super().__init__(data)
+        self.wanted = wanted
+        fields: dict[str, Any] = self.fields
+        fields["people"].queryset = eligible_in(wanted.project)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("sampling", Sampling.ALL) != Sampling.ALL and data.get("size", 0) is None:
+            self.add_error("size", "Say how many summaries the sample should have.")
+
+    @property
+    def plan(self) -> Plan | None:
+        """A name is not needed for it, so that the preview is there before one is typed."""
+        if not self.is_bound or self.errors.keys() - {"name"}:
+            return None
+        fields = dict(self.cleaned_data)
+        people, size = fields.pop("people"), fields.pop("size")
+        campaign = Campaign(project=self.wanted.project, filter=self.wanted.query, **fields)
+        return Plan(campaign, None if campaign.sampling == Sampling.ALL else size, len(people))
+
+
+class ExtensionForm(forms.Form):
+    size = forms.IntegerField(label="More summaries", min_value=1, max_value=_MOST_SUMMARIES)
+
+
+class StateForm(forms.Form):
+    state = forms.TypedChoiceField(choices=CampaignState.choices, coerce=CampaignState)
+
+
+class StandingForm(forms.Form):
+    standing = forms.TypedChoiceField(choices=Standing.choices, coerce=Standing)
+
+
+class MemberForm(forms.Form):
+    member = forms.ModelChoiceField(User.objects.none(), to_field_name="key", empty_label=None)
+
+    def __init__(self, campaign: Campaign, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data)
+        self.candidates = eligible_in(campaign.project).exclude(participations__campaign=campaign)
+        fields: dict[str, Any] = self.fields
+        fields["member"].queryset = self.candidates
+
+
+class LinkForm(forms.Form):
+    places = forms.IntegerField(
+        label="People who may use it", min_value=1, max_value=500, initial=10
+    )
+
+
+class SkipForm(forms.Form):
+    reason = TextField(max_length=NOTE_LENGTH)
+
+
+class RulingForm(forms.Form):
+    value = forms.ChoiceField(choices=Decision.choices, required=False)
+    error_type = forms.ChoiceField(
+        choices=[("", "The annotators'"), *choices_of(ErrorType)], required=False
+    )
+    note = TextField(
+        required=False,
+        max_length=NOTE_LENGTH,
+        widget=forms.TextInput(attrs={"dir": "auto", "autocomplete": "off"}),
+    )
+
+
+def eligible_in(project: Project) -> QuerySet[User]:
+    """The members, and an admin who is looking without being one."""
+    known = Q(pk__in=project.memberships.values("user"))
+    if project.viewer:
+        known |= Q(pk=project.viewer.pk)
+    return User.objects.filter(known, is_active=True).order_by("email")

@@ -1,0 +1,134 @@
+"""Starting, extending, pausing, closing, reopening and discarding a campaign."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from apps.accounts import audit
+from apps.accounts.models import User
+from apps.campaigns import participants, practice, slots, tasks
+from apps.campaigns.models import Assignment, Campaign, CampaignState, Item, Practice, Use
+from apps.campaigns.plans import Candidate, Plan
+from apps.core.bundling import bundled
+from apps.core.errors import RefusedError
+from apps.core.paging import id_chunks
+from apps.review.models import Judgment, Review
+
+_ITEMS_AT_A_TIME = 200
+
+
+def start(plan: Plan, people: Iterable[User], *, by: User) -> Campaign:
+    """It stays paused until all of its slots are there, which takes several transactions."""
+    _require_possible(plan)
+    campaign, draw = plan.campaign, plan.draw
+    with transaction.atomic():
+        campaign.created_by, campaign.population = by, plan.population
+        campaign.save()
+        audit.record(campaign.project, "campaign.created", by=by, target=campaign)
+        for user in people:
+            participants.add(campaign, user, by=by)
+        if campaign.practice == Practice.PLANTED:
+            practice.add_planted(campaign)
+        _pin(campaign, draw.exercises, Use.PRACTICE)
+    _pin(campaign, draw.gold, Use.GOLD)
+    _pin(campaign, draw.work, Use.WORK)
+    set_state(campaign, CampaignState.OPEN, by=by)
+    return campaign
+
+
+def add_summaries(campaign: Campaign, size: int, *, by: User) -> int:
+    """Draw more in the way that the first were drawn, and return how many there were."""
+    _require_not_closed(campaign)
+    plan = Plan(campaign, size, people=0)
+    _require_possible(plan)
+    campaign.population = plan.population
+    campaign.save(update_fields=["population"])
+    _pin(campaign, plan.draw.gold, Use.GOLD)
+    _pin(campaign, plan.draw.work, Use.WORK)
+    added = len(plan.draw.work)
+    audit.record(campaign.project, "campaign.extended", by=by, target=campaign, summaries=added)
+    return added
+
+
+def amend(
+    campaign: Campaign,
+    *,
+    name: str,
+    guidelines: str,
+    reviews_per_summary: int,
+    limit_per_person: int | None,
+    by: User,
+) -> None:
+    """Change the settings that leave the answers so far comparable with those to come."""
+    if reviews_per_summary < campaign.reviews_per_summary:
+        raise RefusedError("The reviews per summary can be raised, but not lowered.")
+    if reviews_per_summary > campaign.reviews_per_summary:
+        _require_not_closed(campaign)
+        campaign.reviews_per_summary = reviews_per_summary
+        for ids in id_chunks(campaign.items.work(), _ITEMS_AT_A_TIME):
+            with transaction.atomic():
+                slots.add(campaign, ids)
+                slots.seat_surplus(ids)
+    campaign.name, campaign.guidelines = name, guidelines
+    campaign.limit_per_person = limit_per_person
+    campaign.save(update_fields=["name", "guidelines", "reviews_per_summary", "limit_per_person"])
+    audit.record(campaign.project, "campaign.amended", by=by, target=campaign)
+
+
+@transaction.atomic
+def set_state(campaign: Campaign, state: CampaignState, *, by: User) -> None:
+    """Closing makes the final labels the project's, and reopening takes them back."""
+    if state == campaign.state:
+        return
+    if CampaignState.CLOSED in (state, campaign.state):
+        tasks.queue_publishing(campaign)
+    campaign.state = state
+    campaign.closed_at = timezone.now() if campaign.is_closed else None
+    campaign.save(update_fields=["state", "closed_at"])
+    audit.record(campaign.project, "campaign.state_set", by=by, target=campaign, state=state)
+
+
+def has_answers(campaign: Campaign) -> bool:
+    given = Assignment.objects.filter(participant__campaign=campaign).exclude(use=Use.PRACTICE)
+    return Judgment.objects.filter(review__in=given.values("review")).exists()
+
+
+@transaction.atomic
+def discard(campaign: Campaign, *, by: User) -> None:
+    """Remove a campaign that was set up by mistake."""
+    if has_answers(campaign):
+        raise RefusedError("People have begun to judge, so this campaign can only be closed.")
+    audit.record(campaign.project, "campaign.discarded", by=by, target=campaign)
+    campaign.invitations.all().delete()
+    Review.objects.filter(assignment__participant__campaign=campaign).delete()
+    campaign.delete()
+
+
+def _pin(campaign: Campaign, candidates: Sequence[Candidate], use: Use) -> None:
+    for chunk in bundled(candidates, lambda _: 1, _ITEMS_AT_A_TIME):
+        with transaction.atomic():
+            items = [
+                Item(
+                    campaign=campaign,
+                    summary_id=each.summary,
+                    revision_id=each.revision,
+                    use=use,
+                    stratum=each.stratum,
+                )
+                for each in chunk
+            ]
+            # The same request may be under way twice.
+            Item.objects.bulk_create(items, ignore_conflicts=True)
+            work = campaign.items.work().filter(summary__in=[each.summary for each in chunk])
+            slots.add(campaign, work.values_list("pk", flat=True))
+
+
+def _require_possible(plan: Plan) -> None:
+    if plan.obstacles:
+        raise RefusedError(" ".join(plan.obstacles))
+
+
+def _require_not_closed(campaign: Campaign) -> None:
+    if campaign.is_closed:
+        raise RefusedError("The campaign is closed. Reopen it first.")

@@ -1,0 +1,307 @@
+from datetime import UTC, datetime
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from apps.accounts.models import Invitation, Project, User
+from apps.core.models import Keyed, choices_of
+from apps.corpus.models import Decision, Revision, Sentence, Summary
+from apps.review.models import Mode, Review
+from faithreview.engine.checker.findings import ErrorType
+
+MODES = [(mode.value, mode.label) for mode in (Mode.BLIND, Mode.JUDGE_FIRST, Mode.ASSISTED)]
+#: When a slot that nobody holds became free.
+ALWAYS = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class CampaignState(models.TextChoices):
+    OPEN = "open"
+    #: Nothing is handed out, but what people have begun can be finished.
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class Sampling(models.TextChoices):
+    ALL = "all", "All of them"
+    RANDOM = "random", "A random sample"
+    BY_SYSTEM = "by_system", "A sample stratified by system"
+    BY_VERDICT = "by_verdict", "A sample stratified by the checker's verdict"
+
+
+class Text(models.TextChoices):
+    ORIGINAL = "original", "As it came in"
+    CURRENT = "current", "With editors' fixes"
+
+
+class Practice(models.TextChoices):
+    NONE = "none", "None"
+    PLANTED = "planted", "Planted cases that come with faithreview"
+    LABELLED = "labelled", "This project's labelled summaries"
+
+
+class Campaign(Keyed):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
+    name = models.CharField(max_length=200)
+    state = models.CharField(
+        max_length=16, choices=CampaignState.choices, default=CampaignState.PAUSED
+    )
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    closed_at = models.DateTimeField(null=True)
+    invitations = models.ManyToManyField(Invitation, related_name="+")
+
+    # Which summaries.
+    #: The query string of a `SummaryFilter`.
+    filter = models.TextField(blank=True)
+    text = models.CharField(max_length=16, choices=Text.choices, default=Text.ORIGINAL)
+    sampling = models.CharField(max_length=16, choices=Sampling.choices, default=Sampling.ALL)
+    seed = models.PositiveIntegerField(default=1)
+    #: How many summaries each stratum had to draw from.
+    population = models.JSONField(default=dict)
+
+    # How they are judged.
+    mode = models.CharField(max_length=16, choices=MODES, default=Mode.BLIND)
+    shows_passages = models.BooleanField(default=True)
+    reviews_per_summary = models.PositiveSmallIntegerField(default=3)
+    limit_per_person = models.PositiveIntegerField(null=True)
+    guidelines = models.TextField(blank=True)
+    needs_error_type = models.BooleanField(default=False)
+    needs_words = models.BooleanField(default=False)
+    needs_quote = models.BooleanField(default=False)
+    practice = models.CharField(max_length=16, choices=Practice.choices, default=Practice.NONE)
+    gold_percent = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(state=CampaignState.CLOSED, closed_at__isnull=False)
+                | ~Q(state=CampaignState.CLOSED) & Q(closed_at=None),
+                name="only_closed_campaigns_have_an_end",
+            ),
+            models.CheckConstraint(
+                condition=Q(reviews_per_summary__gte=1, gold_percent__lte=50),
+                name="campaign_has_real_work",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.key])
+
+    @property
+    def is_closed(self) -> bool:
+        return self.state == CampaignState.CLOSED
+
+    @property
+    def is_blind(self) -> bool:
+        return self.mode == Mode.BLIND
+
+    @property
+    def is_stratified(self) -> bool:
+        return self.sampling in (Sampling.BY_SYSTEM, Sampling.BY_VERDICT)
+
+    @property
+    def requirements(self) -> list[str]:
+        wanted = {
+            "an error type for “not backed”": self.needs_error_type,
+            "the words at fault for “not backed”": self.needs_words,
+            "a quote for “backed”": self.needs_quote,
+        }
+        return [what for what, is_needed in wanted.items() if is_needed]
+
+    @property
+    def job_group(self) -> str:
+        return f"campaign:{self.key}"
+
+
+class Standing(models.TextChoices):
+    ACTIVE = "active"
+    #: Gets no more work. What they did counts.
+    PAUSED = "paused"
+    #: Gets no more work, and what they did does not count.
+    EXCLUDED = "excluded"
+
+
+class Participant(Keyed):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="participants")
+    user = models.ForeignKey(User, models.PROTECT, related_name="participations")
+    number = models.PositiveIntegerField()
+    standing = models.CharField(max_length=16, choices=Standing.choices, default=Standing.ACTIVE)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="takes_part_once"),
+            models.UniqueConstraint(fields=["campaign", "number"], name="pseudonym_is_unique"),
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def pseudonym(self) -> str:
+        return f"A{self.number:02}"
+
+
+class Use(models.TextChoices):
+    """What a summary is shown for. Only work counts towards the results."""
+
+    WORK = "work"
+    GOLD = "gold"
+    PRACTICE = "practice"
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def work(self) -> "ItemQuerySet":
+        return self.filter(use=Use.WORK)
+
+    def complete(self) -> "ItemQuerySet":
+        return self.work().filter(~Exists(Slot.objects.unfilled().filter(item=OuterRef("pk"))))
+
+    def new_to(self, participant: Participant) -> "ItemQuerySet":
+        return self.filter(~Exists(participant.assignments.filter(item=OuterRef("pk"))))
+
+
+class Item(Keyed):
+    """A pinned revision. Items are stored in shuffled order, and handed out in that order."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items")
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="campaign_items")
+    use = models.CharField(max_length=16, choices=Use.choices)
+    stratum = models.TextField(blank=True)
+    #: What practice teaches, by the sentence's serial.
+    lessons = models.JSONField(default=dict)
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "use", "id"], name="item_by_use")]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "summary"], name="summary_is_pinned_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.use} item {self.key}"
+
+
+class Progress(models.TextChoices):
+    OPEN = "open"
+    SUBMITTED = "submitted"
+    SKIPPED = "skipped"
+
+
+class Assignment(Keyed):
+    """An item as one person gets it. Work counts only while it fills a slot."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="assignments", db_index=False
+    )
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments")
+    review = models.OneToOneField(Review, models.CASCADE, related_name="assignment")
+    #: The item's use, except that adjudicated work serves others as gold.
+    use = models.CharField(max_length=16, choices=Use.choices)
+    #: Its place in the person's sequence, which is all that they learn of its identity.
+    number = models.PositiveIntegerField()
+    progress = models.CharField(max_length=16, choices=Progress.choices, default=Progress.OPEN)
+    skip_reason = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "item"], name="never_assigned_twice"),
+            models.CheckConstraint(
+                condition=~Q(progress=Progress.SKIPPED) | ~Q(skip_reason=""),
+                name="skipping_needs_a_reason",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{'Practice' if self.use == Use.PRACTICE else 'Summary'} {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("assignment", args=[self.key])
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.participant.campaign
+
+    @property
+    def status(self) -> str:
+        """What becomes of its answers: only those that are "counted" go into the results."""
+        if self.participant.standing == Standing.EXCLUDED:
+            return "excluded"
+        if self.progress == Progress.SKIPPED:
+            return "skipped"
+        if self.use != Use.WORK:
+            return self.use
+        if self.progress == Progress.OPEN:
+            return "unfinished"
+        return "counted" if hasattr(self, "slot") else "surplus"
+
+
+class SlotQuerySet(models.QuerySet["Slot"]):
+    def free(self) -> "SlotQuerySet":
+        return self.filter(free_at__lte=timezone.now())
+
+    def unfilled(self) -> "SlotQuerySet":
+        return self.filter(free_at__isnull=False)
+
+    def filled(self) -> "SlotQuerySet":
+        return self.filter(free_at=None)
+
+
+class Slot(models.Model):
+    """One of the reviews that an item needs."""
+
+    #: The item's, repeated here so that one index finds the next free slot.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="slots")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="slots", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    #: Its holder, who keeps it after the lease has ended unless someone else asks for it.
+    assignment = models.OneToOneField(Assignment, models.SET_NULL, null=True, related_name="slot")
+    #: The end of the lease. None once submitted work fills the slot.
+    free_at = models.DateTimeField(null=True, default=ALWAYS)
+
+    objects = SlotQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["campaign", "item", "number"],
+                condition=Q(free_at__isnull=False),
+                name="unfilled_slots",
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["item", "number"], name="slot_number_is_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"Slot {self.number} of item {self.item_id}"
+
+
+class Ruling(models.Model):
+    """An adjudicator's word on a sentence. The answers that it rests on stay as they were."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="rulings", db_index=False)
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="rulings")
+    value = models.CharField(max_length=16, choices=Decision.choices)
+    error_type = models.CharField(max_length=16, choices=choices_of(ErrorType), blank=True)
+    note = models.TextField(blank=True)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "sentence"], name="one_ruling_a_sentence"),
+            models.CheckConstraint(
+                condition=Q(value=Decision.NOT_BACKED) | Q(error_type=""),
+                name="only_faults_have_a_type",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value} on sentence {self.sentence_id}"

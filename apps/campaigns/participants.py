@@ -1,0 +1,71 @@
+"""Who takes part in a campaign, and whose work counts."""
+
+from django.db import transaction
+from django.db.models import Max
+
+from apps.accounts import audit, invitations, projects
+from apps.accounts.access import role_in
+from apps.accounts.models import Invitation, Membership, Role, User
+from apps.campaigns import slots, tasks
+from apps.campaigns.models import Campaign, Participant, Slot, Standing
+from apps.core.errors import RefusedError
+
+
+@transaction.atomic
+def add(campaign: Campaign, user: User, *, by: User) -> Participant:
+    projects.lock(campaign.project)
+    if role_in(campaign.project, user) is None:
+        raise RefusedError(f"{user} is not a member of this project.")
+    last = campaign.participants.aggregate(last=Max("number", default=0))["last"]
+    participant, is_new = campaign.participants.get_or_create(
+        user=user, defaults={"number": last + 1}
+    )
+    if is_new:
+        audit.record(campaign.project, "campaign.joined", by=by, target=user, campaign=campaign.key)
+    return participant
+
+
+@transaction.atomic
+def invite(campaign: Campaign, places: int, *, by: User) -> str:
+    """Return a link that makes people annotators of the project, and part of this campaign."""
+    invitation, link = invitations.create(
+        campaign.project, Role.ANNOTATOR, places=places, by=by, route="join-campaign"
+    )
+    campaign.invitations.add(invitation)
+    return link
+
+
+@transaction.atomic
+def accept(campaign: Campaign, invitation: Invitation, user: User) -> None:
+    projects.lock(campaign.project)
+    invitations.accept(invitation, user)
+    add(campaign, user, by=user)
+
+
+@transaction.atomic
+def set_standing(participant: Participant, standing: Standing, *, by: User | None) -> None:
+    """Pausing frees their leases, and excluding also the slots that they have filled."""
+    participant.standing = standing
+    participant.save(update_fields=["standing"])
+    held = Slot.objects.filter(assignment__in=participant.assignments.all())
+    if standing != Standing.ACTIVE:
+        slots.vacate(held if standing == Standing.EXCLUDED else held.unfilled())
+    slots.seat_surplus(participant.assignments.values_list("item", flat=True))
+    campaign = participant.campaign
+    if campaign.is_closed:
+        tasks.queue_publishing(campaign)
+    audit.record(
+        campaign.project,
+        "campaign.standing_set",
+        by=by,
+        target=participant.user,
+        campaign=campaign.key,
+        standing=standing,
+    )
+
+
+def pause_everywhere(member: Membership) -> None:
+    """Free the leases of someone who is leaving. Their judgments stay."""
+    own = member.user.participations.filter(campaign__project=member.project)
+    for participant in own.filter(standing=Standing.ACTIVE):
+        set_standing(participant, Standing.PAUSED, by=None)

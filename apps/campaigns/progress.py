@@ -1,0 +1,30 @@
+"""How far a campaign has got."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from apps.campaigns.models import Campaign
+
+
+@dataclass(frozen=True)
+class Completion:
+    summaries: int
+    #: Summaries that have all of their reviews.
+    complete: int
+    reviews: int
+    submitted: int
+    leased: int
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> Self:
+        counts = campaign.slots.aggregate(
+            summaries=Count("item", distinct=True),
+            wanting=Count("item", distinct=True, filter=Q(free_at__isnull=False)),
+            reviews=Count("pk"),
+            submitted=Count("pk", filter=Q(free_at=None)),
+            leased=Count("pk", filter=Q(free_at__gt=timezone.now())),
+        )
+        return cls(complete=counts["summaries"] - counts.pop("wanting"), **counts)

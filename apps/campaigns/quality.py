@@ -1,0 +1,101 @@
+"""How each participant is doing: on gold, in pace, and beside the others."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import permutations
+from statistics import median
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from apps.campaigns import gold
+from apps.campaigns.ballots import Vote, votes_in
+from apps.campaigns.models import Assignment, Campaign, Participant, Progress, Standing, Use
+from apps.corpus.models import Decision
+from apps.review.models import Judgment
+
+
+@dataclass
+class Tally:
+    hits: int = 0
+    of: int = 0
+
+    def __bool__(self) -> bool:
+        return self.of > 0
+
+    def add(self, hit: bool) -> None:
+        self.hits, self.of = self.hits + hit, self.of + 1
+
+    @property
+    def rate(self) -> float | None:
+        return self.hits / self.of if self.of else None
+
+
+@dataclass
+class Record:
+    participant: Participant
+    #: Their assignments by status.
+    statuses: Counter[str] = field(default_factory=Counter)
+    #: On gold: the faults that they flagged, and the sound sentences that they flagged.
+    caught: Tally = field(default_factory=Tally)
+    false_flags: Tally = field(default_factory=Tally)
+    practice: Tally = field(default_factory=Tally)
+    #: Their answers against each other person's to the same sentence.
+    agreement: Tally = field(default_factory=Tally)
+    #: Seconds a sentence, for each summary that they submitted.
+    paces: list[float] = field(default_factory=list)
+
+    @property
+    def pace(self) -> float | None:
+        return median(self.paces) if self.paces else None
+
+
+def records_of(campaign: Campaign) -> list[Record]:
+    """Those who are excluded are measured too, so that the lead can think again."""
+    records = {each.pk: Record(each) for each in campaign.participants.select_related("user")}
+    assignments = Assignment.objects.filter(participant__in=records)
+    submitted = assignments.filter(progress=Progress.SUBMITTED)
+    for each in assignments.select_related("participant", "slot"):
+        records[each.participant_id].statuses[each.status] += 1
+    _mark_gold(records, submitted.filter(use=Use.GOLD))
+    _mark_practice(records, submitted.filter(use=Use.PRACTICE))
+    _compare(records, submitted.filter(use=Use.WORK))
+    _time(records, submitted.exclude(use=Use.PRACTICE))
+    return list(records.values())
+
+
+def _beside_truth(assignments: QuerySet[Assignment]) -> list[tuple[int, Vote, str]]:
+    known = gold.known_answers(assignments.values_list("item__revision", flat=True))
+    return [
+        (who, vote, known[sentence])
+        for (_, sentence), votes in votes_in(assignments).items()
+        for who, vote in votes.items()
+        if sentence in known
+    ]
+
+
+def _mark_gold(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
+    for who, vote, truth in _beside_truth(assignments):
+        tally = records[who].caught if truth == Decision.NOT_BACKED else records[who].false_flags
+        tally.add(vote.value == Decision.NOT_BACKED)
+
+
+def _mark_practice(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
+    for who, vote, truth in _beside_truth(assignments):
+        records[who].practice.add(vote.value == truth)
+
+
+def _compare(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
+    for votes in votes_in(assignments).values():
+        for who, other in permutations(votes, 2):
+            if records[other].participant.standing != Standing.EXCLUDED:
+                records[who].agreement.add(votes[who].value == votes[other].value)
+
+
+def _time(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
+    spent = (
+        Judgment.objects.filter(review__assignment__in=assignments, is_afterthought=False)
+        .values_list("review__assignment__participant", "review")
+        .annotate(ms=Sum("active_ms"), sentences=Count("pk", filter=Q(replaces=None)))
+    )
+    for who, _, milliseconds, sentences in spent.filter(ms__gt=0):
+        records[who].paces.append(milliseconds / sentences / 1000)

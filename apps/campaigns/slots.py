@@ -1,0 +1,88 @@
+"""Leases on slots.
+
+Each is taken by an update that is conditional on the slot's own columns. That is what both SQLite
+and PostgreSQL settle rightly when people ask at the same moment.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from apps.campaigns.models import (
+    ALWAYS,
+    Assignment,
+    Campaign,
+    Participant,
+    Progress,
+    Slot,
+    SlotQuerySet,
+    Standing,
+    Use,
+)
+
+#: How long a slot stays its holder's after their last judgment.
+LEASE = timedelta(minutes=30)
+
+
+def add(campaign: Campaign, item_ids: Iterable[int]) -> None:
+    """Give each item the slots that it lacks."""
+    numbers = range(1, campaign.reviews_per_summary + 1)
+    Slot.objects.bulk_create(
+        (Slot(campaign=campaign, item_id=pk, number=n) for pk in item_ids for n in numbers),
+        ignore_conflicts=True,
+    )
+
+
+def free_for(participant: Participant) -> SlotQuerySet:
+    seen = participant.assignments.filter(item=OuterRef("item"))
+    return participant.campaign.slots.unfilled().free().filter(~Exists(seen))
+
+
+def take(candidates: SlotQuerySet) -> Slot | None:
+    """Lease the first free slot, for the caller to name its holder in the same transaction.
+
+    Everyone takes items in the one order, so those that were begun are completed first.
+    """
+    while slot := candidates.free().order_by("item", "number").first():
+        if Slot.objects.free().filter(pk=slot.pk).update(assignment=None, free_at=_lease_end()):
+            return slot
+    return None
+
+
+def hold(assignment: Assignment) -> bool:
+    """Renew the lease, or take another slot of the item if it was handed on. Say if that worked."""
+    return _occupy(assignment, _lease_end())
+
+
+def fill(assignment: Assignment) -> bool:
+    """Make submitted work count. Without a slot to fill, it is surplus."""
+    return _occupy(assignment, None)
+
+
+def vacate(slots: SlotQuerySet) -> None:
+    """Free the slots, and give them to surplus work where there is some."""
+    item_ids = list(slots.values_list("item", flat=True))
+    slots.update(assignment=None, free_at=ALWAYS)
+    seat_surplus(item_ids)
+
+
+def seat_surplus(item_ids: Iterable[int]) -> None:
+    surplus = Assignment.objects.filter(
+        item__in=item_ids, use=Use.WORK, progress=Progress.SUBMITTED, slot=None
+    )
+    for assignment in surplus.exclude(participant__standing=Standing.EXCLUDED).order_by("pk"):
+        fill(assignment)
+
+
+def _occupy(assignment: Assignment, until: datetime | None) -> bool:
+    if Slot.objects.unfilled().filter(assignment=assignment).update(free_at=until):
+        return True
+    if slot := take(Slot.objects.filter(item=assignment.item_id)):
+        Slot.objects.filter(pk=slot.pk).update(assignment=assignment, free_at=until)
+    return slot is not None
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + LEASE

@@ -1,0 +1,21 @@
+"""The one door to imports and exports."""
+
+from django.shortcuts import get_object_or_404
+
+from apps.accounts.access import admit
+from apps.accounts.models import Role, User
+from apps.exchange.models import Export, Import
+
+
+def import_for(user: User, key: str) -> Import:
+    living = Import.objects.filter(batch__deleted_at=None).select_related("batch__project", "run")
+    task = get_object_or_404(living, key=key)
+    admit(user, task.batch.project, Role.EDITOR)
+    return task
+
+
+def export_for(user: User, key: str) -> Export:
+    """Only its maker gets it, since it holds what they were allowed to see."""
+    export = get_object_or_404(Export.objects.select_related("project"), key=key, created_by=user)
+    admit(user, export.project, Role.OWNER if export.order["campaign"] else Role.EDITOR)
+    return export

@@ -1,0 +1,65 @@
+"""Every judgment that was made at the desk."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from apps.corpus.models import Placement, Revision
+from apps.exchange.tables.base import Record, Table, as_time, shifted
+from apps.review.models import Judgment
+
+JUDGMENT_FIELDS = (
+    *("revision", "position", "sentence", "start", "end"),
+    *("judgment", "error_type", "spans", "quotes", "note", "mode", "active_seconds", "judged_at"),
+)
+
+
+class Judgments(Table):
+    label = "Judgments: a row for each that an editor made, also those since replaced"
+    fields = (*JUDGMENT_FIELDS, "judged_by", "kept", "is_current")
+    passages = frozenset({"spans", "quotes"})
+
+    def revisions_of(self, summary_ids: list[int]) -> QuerySet[Revision]:
+        """All of them, since a fix takes the sentence that was judged out of the text."""
+        return Revision.objects.filter(summary__in=summary_ids)
+
+    def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
+        placed = Placement.objects.filter(revision__in=revisions).order_by("revision__number")
+        related = placed.select_related("sentence", "revision__summary")
+        last_place = {each.sentence_id: each for each in related}
+        made = Judgment.objects.at_desk().filter(sentence__in=placed.values("sentence"))
+        for each in made.select_related("author", "replaced_by").order_by(
+            "sentence__summary", "pk"
+        ):
+            if placement := last_place.get(each.sentence_id):
+                yield {
+                    **self.about(placement.revision.summary),
+                    **said_in(each, placement),
+                    "judged_by": each.author.email,
+                    "kept": each.kept,
+                    "is_current": not hasattr(each, "replaced_by"),
+                }
+
+
+def place_of(placement: Placement) -> Record:
+    span = placement.span
+    return {
+        "revision": placement.revision.number,
+        "position": placement.position + 1,
+        "sentence": span.text,
+        "start": span.start,
+        "end": span.end,
+    }
+
+
+def said_in(judgment: Judgment, placement: Placement) -> Record:
+    return place_of(placement) | {
+        "judgment": judgment.decision or None,
+        "error_type": judgment.error_type or None,
+        "spans": shifted(judgment.spans, placement.start),
+        "quotes": judgment.quotes,
+        "note": judgment.note or None,
+        "mode": judgment.mode,
+        "active_seconds": judgment.active_ms / 1000,
+        "judged_at": as_time(judgment.created_at),
+    }

@@ -1,0 +1,79 @@
+from typing import IO
+
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from apps.accounts.access import Request, project_for
+from apps.accounts.models import Project, Role
+from apps.campaigns.access import campaign_for
+from apps.core.actions import reporting
+from apps.core.forms import valid
+from apps.corpus.access import count_concealed
+from apps.corpus.filters import SummaryFilter
+from apps.exchange import exports
+from apps.exchange.access import export_for
+from apps.exchange.forms import CampaignExportForm, ExportForm
+from apps.exchange.orders import Order
+from apps.jobs.progress import progress_of
+from faithreview.engine.files.writers import FORMATS
+
+
+def export(request: Request, key: str) -> HttpResponseBase:
+    project = project_for(request.user, key, Role.EDITOR)
+    wanted = SummaryFilter(project, request.GET)
+    if request.method == "POST":
+        with reporting(request):
+            order = valid(ExportForm(request.POST)).order(filter=wanted.query)
+            return _fulfil(request, project, order)
+    context = {
+        "filter": wanted,
+        "form": ExportForm(initial=request.GET.dict()),
+        "count": wanted.summaries().count(),
+        "unchecked": wanted.summaries().filter(unchecked__gt=0).count(),
+        "recent": project.exports.filter(created_by=request.user).order_by("-pk"),
+    }
+    return render(request, "exchange/export.html", _about(project) | context)
+
+
+def campaign_export(request: Request, key: str) -> HttpResponseBase:
+    campaign = campaign_for(request.user, key)
+    if request.method == "POST":
+        with reporting(request):
+            order = valid(CampaignExportForm(request.POST)).order(campaign=key)
+            return _fulfil(request, campaign.project, order)
+    context = {"campaign": campaign, "form": CampaignExportForm()}
+    return render(request, "exchange/campaign_export.html", _about(campaign.project) | context)
+
+
+@require_safe
+def export_report(request: Request, key: str) -> HttpResponse:
+    found = export_for(request.user, key)
+    writing = progress_of(found.job_group)
+    found.refresh_from_db(fields=["size"])
+    context = {"project": found.project, "export": found, "writing": writing}
+    return render(request, "exchange/export_report.html", context)
+
+
+@require_safe
+def download(request: Request, key: str) -> FileResponse:
+    found = export_for(request.user, key)
+    if not found.is_ready:
+        raise Http404
+    return attachment(found.file.open("rb"), found.name)
+
+
+def attachment(file: IO[bytes], name: str) -> FileResponse:
+    content_type = FORMATS[name.rpartition(".")[2]].content_type
+    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
+
+
+def _fulfil(request: Request, project: Project, order: Order) -> HttpResponseBase:
+    if not exports.is_small(project, order):
+        return redirect(exports.start(project, order, by=request.user))
+    file = exports.write_now(project, order, by=request.user)
+    return attachment(file, exports.name_of(project, order))
+
+
+def _about(project: Project) -> dict[str, object]:
+    return {"project": project, "concealed": count_concealed(project)}

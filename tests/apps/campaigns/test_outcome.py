@@ -1,0 +1,225 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from apps.exchange.tables import CAMPAIGN_TABLES
+from faithreview.engine.assessment.vote_files import read_votes
+from faithreview.engine.assessment.votes import Report
+from faithreview.engine.files.reader import read_rows
+from tests.support import texts
+from tests.support.campaigns import CARELESS, complete, export, judge, rows, take, work_through
+
+
+@pytest.fixture
+def split(launch, ann, bob):
+    """One summary, on whose second sentence two people disagree."""
+    campaign = launch()
+    work_through(ann, campaign, error_type="extra", note="No volcano in it", quotes="[[0, 11]]")
+    work_through(bob, campaign, CARELESS)
+    return campaign
+
+
+def rule(owner, campaign, value, **fields):
+    return owner.post("dispute", campaign, campaign.items.first().key, 2, value=value, **fields)
+
+
+def outcomes(owner, campaign):
+    return [(row["label"], row["decided_by"]) for row in export(owner, campaign, "labels")]
+
+
+def findings(owner, campaign):
+    return owner.get("campaign-results", campaign).context["findings"]
+
+
+def test_a_tie_stays_open_until_it_is_adjudicated(split, owner):
+    assert outcomes(owner, split) == [(1, "majority"), (None, None), (1, "majority")]
+
+    rule(owner, split, "not_backed")
+    assert outcomes(owner, split)[1] == (0, "adjudicator")
+    assert export(owner, split, "labels")[1]["error_type"] == "extra"
+
+    rule(owner, split, "")
+    assert outcomes(owner, split)[1] == (None, None)
+
+
+def test_the_adjudicator_overrules_the_majority(launch, owner, ann, bob, cai):
+    campaign = launch(reviews_per_summary=3)
+    for person, values in ((ann, CARELESS), (bob, CARELESS), (cai, ["not_backed"] * 3)):
+        work_through(person, campaign, values)
+    assert outcomes(owner, campaign) == [(1, "majority")] * 3
+
+    rule(owner, campaign, "not_backed")
+
+    assert [label for label, _ in outcomes(owner, campaign)] == [1, 0, 1]
+
+
+def test_the_queue_shows_answers_side_by_side_and_moves_on(launch, owner, ann, bob):
+    campaign = launch(2)
+    work_through(ann, campaign, note="No volcano in it", quotes="[[0, 11]]")
+    work_through(bob, campaign, CARELESS)
+    first = owner.get("disputes", campaign).context["first_url"]
+
+    page = owner.client.get(first).text
+    second = owner.client.post(first, {"value": "not_backed"}).url
+    end = owner.client.post(second, {"value": "backed"}, follow=True)
+
+    assert all(words in page for words in ("ann@", "bob@", "No volcano in it", "“The harbour”"))
+    assert second != first
+    assert "Every disagreement so far is settled" in end.text
+
+
+def test_a_summary_is_adjudicated_only_once_it_has_all_its_reviews(launch, owner, ann, bob):
+    campaign = launch(reviews_per_summary=3)
+    work_through(ann, campaign)
+    work_through(bob, campaign, CARELESS)
+
+    assert rule(owner, campaign, "backed").status_code == 404
+    owner.post("set-campaign-state", campaign, state="closed")
+    assert len(owner.get("disputes", campaign).context["rows"]) == 1
+
+
+def test_agreement_is_on_the_answers_given_before_adjudication(split, owner, bob):
+    before = findings(owner, split).agreement.as_dict()
+
+    rule(owner, split, "not_backed")
+    judge(bob, split.participants.get(user=bob.user).assignments.get(), 2, "not_backed")
+
+    assert findings(owner, split).agreement.as_dict() == before
+    assert before["raw_agreement"] == pytest.approx(2 / 3)
+
+
+def test_undefined_agreement_is_named(launch, owner, ann, bob):
+    campaign = launch()
+    work_through(ann, campaign, CARELESS)
+    assert "No shared sentences" in owner.get("campaign", campaign).text
+
+    work_through(bob, campaign, CARELESS)
+
+    page = owner.get("campaign", campaign).text
+    assert "100.0%" in page
+    assert "undefined: everyone always gave the same answer" in page
+
+
+def test_closing_puts_final_labels_above_the_checker_and_below_the_desk(
+    launch, owner, editor, ann, work
+):
+    campaign = launch(reviews_per_summary=1)
+    summary = complete(ann, take(ann, campaign), ["not_backed", "backed", "backed"]).item.summary
+    editor.judge(summary, 3, "not_backed")
+
+    def finals(state):
+        owner.post("set-campaign-state", campaign, state=state)
+        work()
+        return [(row["final_verdict"], row["decided_by"]) for row in editor.export()]
+
+    desk = ("not_backed", "person")
+    assert finals("closed") == [("not_backed", "campaign"), ("backed", "campaign"), desk]
+    assert finals("open") == [("backed", "checker"), ("not_backed", "checker"), desk]
+
+
+def test_rulings_and_exclusions_after_closing_reach_the_project(split, owner, editor, work):
+    owner.post("set-campaign-state", split, state="closed")
+    work()
+
+    rule(owner, split, "backed")
+    assert editor.export()[1]["final_verdict"] == "backed"
+
+    for participant in split.participants.all():
+        owner.post("set-standing", split, participant.key, standing="excluded")
+    work()
+    assert [row["decided_by"] for row in editor.export()] == ["checker", "campaign", "checker"]
+
+
+@pytest.mark.parametrize(("mode", "labels"), [("blind", 3), ("judge_first", 0), ("assisted", 0)])
+def test_only_blind_labels_judge_a_run(launch, owner, ann, work, mode, labels):
+    campaign = launch(mode=mode)
+    work_through(ann, campaign)
+    owner.post("set-campaign-state", campaign, state="closed")
+    work()
+
+    page = owner.get("run-accuracy", owner.project.runs.get(), level="sentences")
+
+    assert len(page.context["assessments"][0].observations) == labels
+
+
+def test_a_stratified_sample_is_weighted_back_to_its_population(launch, owner, ann):
+    sound = rows(18, system="sound", summary=f"{texts.BACKED} {texts.ALSO_BACKED} Tolls rise.")
+    campaign = launch(sound + rows(2, system="faulty"), sampling="by_system", size=4)
+    while assignment := take(ann, campaign):
+        is_faulty = assignment.item.stratum == "faulty"
+        complete(ann, assignment, ["not_backed" if is_faulty else "backed"] * 3, error_type="extra")
+
+    found = findings(owner, campaign)
+
+    overall, faulty, _ = found.rates
+    assert (overall.sentences.hits, overall.sentences.of) == (6, 12)
+    assert overall.sentences.estimate.value == pytest.approx(0.1)
+    assert overall.summaries.estimate.value == pytest.approx(0.1)
+    assert faulty.sentences.estimate.low < faulty.sentences.estimate.value == 1
+    assert [(r.name, r.estimate.value) for r in found.by_error_type] == [
+        ("extra", pytest.approx(0.1))
+    ]
+    assert found.checker.false_passes.estimate.value == pytest.approx(2 / 3)
+    assert found.checker.balanced.value == pytest.approx(2 / 3)
+    assert {row["weight"] for row in export(owner, campaign, "labels")} == {1, 9}
+
+
+def test_exports_use_pseudonyms_unless_told_otherwise(split, owner):
+    rule(owner, split, "backed")
+    card = owner.get("data-card", split).text
+
+    assert "@" not in str([card, export(owner, split, "judgments"), export(owner, split, "labels")])
+    named = export(owner, split, "judgments", with_emails="on")
+    assert {row["annotator"] for row in named} == {"ann@example.com", "bob@example.com"}
+
+
+def test_the_data_card_has_guidelines_sampling_mode_counts_and_agreement(launch, owner, ann, bob):
+    campaign = launch(rows(4, system="a|b"), sampling="by_system", size=2, guidelines="Be *fair*.")
+    work_through(ann, campaign)
+    work_through(bob, campaign)
+
+    card = owner.get("data-card", campaign).text
+
+    for fact in ("Be *fair*.", r"| a\|b | 2 | 4 |", "Mode: blind", "4 counted, 0 surplus"):
+        assert fact in card
+    assert "| Krippendorff's alpha | 1.000" in card
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "xlsx"])
+@pytest.mark.parametrize("table", CAMPAIGN_TABLES)
+def test_every_export_gives_the_campaigns_own_agreement(
+    launch, owner, ann, bob, cai, tmp_path, table, suffix
+):
+    campaign = launch(3, reviews_per_summary=3)
+    work_through(ann, campaign, error_type="extra")
+    work_through(bob, campaign, ["no_claim", "not_backed", "not_backed"], error_type="figure")
+    complete(cai, take(cai, campaign), CARELESS)
+    judge(cai, take(cai, campaign), 1, "not_backed")
+    path = tmp_path / f"out.{suffix}"
+
+    path.write_bytes(owner.post("campaign-export", campaign, table=table, format=suffix).getvalue())
+
+    ours, theirs = findings(owner, campaign).agreement, Report.of(read_votes(path))
+    assert theirs.verdict.alpha.value == pytest.approx(ours.verdict.alpha.value)
+    assert theirs.error_type.raw.value == ours.error_type.raw.value == 0
+    assert (theirs.people, theirs.verdict.sentences) == (3, ours.verdict.sentences)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "xlsx"])
+def test_final_labels_import_again_as_a_labelled_set(split, owner, tmp_path, suffix):
+    rule(owner, split, "not_backed")
+    path = tmp_path / f"labels.{suffix}"
+
+    path.write_bytes(owner.post("campaign-export", split, table="labels", format=suffix).getvalue())
+
+    [row] = read_rows(path)
+    assert (row.id, row.source.text, row.summary) == ("row-0", texts.SOURCE, texts.SUMMARY)
+    assert (row.label, row.sentence_labels) == (False, (True, False, True))
+
+
+@pytest.mark.parametrize("table", CAMPAIGN_TABLES)
+def test_the_guide_names_every_column(split, owner, table):
+    guide = Path(__file__).parents[3].joinpath("docs/campaigns.md").read_text("utf-8")
+
+    assert set(export(owner, split, table)[0]) <= set(re.findall(r"`(\w+)`", guide))
