@@ -1,12 +1,15 @@
-"""What a summary is compared with: one canonical text, which may have named parts."""
+"""What a summary is compared with: one canonical text, which may have named parts and pages."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from operator import attrgetter
+from typing import Self, TypeVar
 
 from faithreview.engine.text.canonical import canonical
 
 _BETWEEN_PARTS = "\n\n"
+_Stretch = TypeVar("_Stretch", "Part", "Page")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,9 +22,18 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Page:
+    """Where the text of a page begins. It runs to the next page, or to the end of its part."""
+
+    number: int
+    start: int
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     text: str
     parts: tuple[Part, ...] = ()
+    pages: tuple[Page, ...] = ()
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -29,18 +41,47 @@ class Document:
 
     @classmethod
     def joined(cls, named_texts: Iterable[tuple[str, str]]) -> Self:
-        """Make one document of several, leaving out the empty ones."""
+        """Make one document of several texts, leaving out the empty ones."""
+        return cls.combined((name, cls.of(text)) for name, text in named_texts)
+
+    @classmethod
+    def combined(cls, named_documents: Iterable[tuple[str, "Document"]]) -> Self:
+        """Make each document that is not empty a part of a new one, with its pages."""
         texts: list[str] = []
         parts: list[Part] = []
+        pages: list[Page] = []
         start = 0
-        for name, raw in named_texts:
-            if text := canonical(raw):
+        for name, document in named_documents:
+            if text := document.text:
                 texts.append(text)
                 parts.append(Part(canonical(name), start, start + len(text)))
+                pages += (Page(page.number, start + page.start) for page in document.pages)
                 start += len(text) + len(_BETWEEN_PARTS)
-        return cls(_BETWEEN_PARTS.join(texts), tuple(parts) if len(parts) > 1 else ())
+        return cls(_BETWEEN_PARTS.join(texts), tuple(parts) if len(parts) > 1 else (), tuple(pages))
 
     @property
     def stretches(self) -> list[tuple[int, int]]:
         """The offsets of each part, or of the whole text when it has none."""
         return [(part.start, part.end) for part in self.parts] or [(0, len(self.text))]
+
+    def page_at(self, offset: int) -> int | None:
+        """The number of the page that holds `offset`, or None where the text has no pages."""
+        page, part = _last_begun(self.pages, offset), _last_begun(self.parts, offset)
+        if page is None or (part and page.start < part.start):
+            return None
+        return page.number
+
+    def place_of(self, start: int, end: int) -> str:
+        """Say where a quote stands, as in "report.pdf, pages 3–4". Empty if there is no need."""
+        part = _last_begun(self.parts, start)
+        numbers = {self.page_at(start), self.page_at(max(start, end - 1))}
+        pages = [str(number) for number in sorted(filter(None, numbers))]
+        place = [part.name] if part and part.name else []
+        if pages:
+            place.append(("pages " if len(pages) > 1 else "page ") + "–".join(pages))
+        return ", ".join(place)
+
+
+def _last_begun(stretches: tuple[_Stretch, ...], offset: int) -> _Stretch | None:
+    begun = bisect_right(stretches, offset, key=attrgetter("start"))
+    return stretches[begun - 1] if begun else None

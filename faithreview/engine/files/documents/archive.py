@@ -1,0 +1,75 @@
+"""Opens the XML parts of a DOCX file, which is a ZIP archive, within the limits."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from zipfile import BadZipFile, ZipFile
+
+from faithreview.engine.errors import InputError
+from faithreview.engine.files.documents import limits
+
+# What zipfile and expat raise for missing, cut, encrypted or garbled members.
+_DAMAGE = (
+    BadZipFile,
+    ElementTree.ParseError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    zlib.error,
+)
+
+
+class Archive:
+    def __init__(self, members: ZipFile) -> None:
+        self._members = members
+        self._unpacked = 0
+
+    def linked(self, owner: str, kind: str) -> dict[str, str]:
+        """Map link ids to the parts of a `kind` that `owner` uses. "" is the archive itself."""
+        folder, name = posixpath.split(owner)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        if listing not in self._members.NameToInfo:
+            return {}
+        return {
+            link.attrib["Id"]: posixpath.normpath(
+                posixpath.join(folder, link.attrib["Target"])
+            ).lstrip("/")
+            for link in self.xml(listing)
+            if link.attrib["Type"].endswith(f"/{kind}")
+        }
+
+    def xml(self, name: str) -> Element:
+        """Parse a part and drop its namespaces, which differ between the editions of DOCX."""
+        self._unpacked += self._members.getinfo(name).file_size
+        if self._unpacked > limits.UNPACKED_BYTES:
+            most = limits.UNPACKED_BYTES // limits.MB
+            raise InputError(f"The file unpacks to more than the limit of {most} MB.")
+        with self._members.open(name) as member:
+            root = ElementTree.parse(member).getroot()  # noqa: S314 - expat fetches nothing.
+        limits.check_nesting(root, iter)
+        for element in root.iter():
+            element.tag = _local(element.tag)
+            if element.keys():
+                element.attrib = {_local(key): value for key, value in element.items()}
+        return root
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Archive]:
+    try:
+        with ZipFile(path) as members:
+            yield Archive(members)
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError("The DOCX file is damaged. Open it in Word and save it again.") from error
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]

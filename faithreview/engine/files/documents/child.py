@@ -1,0 +1,58 @@
+"""The process that `isolation` starts: caps itself, parses one file and prints JSON."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+from faithreview.engine.errors import InputError
+from faithreview.engine.files.documents import limits
+from faithreview.engine.files.documents.formats import Format
+from faithreview.engine.text.documents import Document
+
+_OUT_OF_MEMORY = 3
+_FRAMES_PER_LEVEL = 10
+
+
+def parse(form: Format, path: Path, limit: int) -> Document:
+    """Parse with the module named after the format, so that only its library is loaded."""
+    document: Document = import_module(f"{__package__}.{form.name.lower()}").read(path, limit)
+    limits.check_length(len(document.text), limit)
+    return document
+
+
+def main(form: str, path: str, limit: str) -> None:
+    _cap_resources()
+    sys.setrecursionlimit(limits.NESTING * _FRAMES_PER_LEVEL)
+    try:
+        reply = asdict(parse(Format(form), Path(path), int(limit)))
+    except InputError as error:
+        reply = {"refusal": str(error)}
+    except MemoryError:
+        # An orderly exit needs memory too.
+        os._exit(_OUT_OF_MEMORY)
+    json.dump(reply, sys.stdout)
+
+
+def _cap_resources() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    caps = {
+        resource.RLIMIT_AS: limits.MEMORY_BYTES,
+        # The parent keeps the deadline. This ends a child whose parent has died.
+        resource.RLIMIT_CPU: 2 * limits.SECONDS,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, cap in caps.items():
+        # Refused where a lower cap is already set, and for memory on macOS.
+        with suppress(ValueError, OSError):
+            resource.setrlimit(kind, (cap, cap))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
