@@ -22,6 +22,8 @@ _KNOWN_TAGS = html.BLOCKS | word_set(
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 # CommonMark would take a short footnote for the definition of a link, and hide it.
 _FOOTNOTE = re.compile(r"^\[\^([^\]\s]+)\]:", re.MULTILINE)
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"\s*:?-+:?\s*")
 _FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]+)\]")
 
 
@@ -30,11 +32,27 @@ def read(path: Path, limit: int) -> Document:
     # The parser drops what lies deeper than `maxNesting`, so that must be past our own limit.
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
     parser.enable(["table", "strikethrough"])
-    tokens = parser.parse(_FOOTNOTE.sub(r"\n\\[\1]", source))
+    tokens = parser.parse(_with_whole_rows(_FOOTNOTE.sub(r"\n\\[\1]", source)))
     for token in tokens:
         limits.check_depth(token.level)
         _keep_words(token)
     return Document.of(html.text_of(parser.renderer.render(tokens, parser.options, {})))
+
+
+def _with_whole_rows(source: str) -> str:
+    """Move a row's surplus cells into its last one, since the parser would drop them."""
+    lines = source.splitlines()
+    columns = 0
+    for at, line in enumerate(lines):
+        cells = _CELL_EDGE.split(line.strip().strip("|"))
+        if "|" in line and all(map(_RULE.fullmatch, cells)):
+            columns = len(cells)
+        elif not line.strip():
+            columns = 0
+        elif 0 < columns < len(cells):
+            surplus = r"\|".join(cells[columns - 1 :])
+            lines[at] = "|".join(["", *cells[: columns - 1], surplus, ""])
+    return "\n".join(lines)
 
 
 def _keep_words(token: Token) -> None:

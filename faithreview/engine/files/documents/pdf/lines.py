@@ -1,5 +1,7 @@
 """A printed line, measured in points along and across its own direction of writing."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isclose
 
@@ -35,8 +37,16 @@ class Line:
     def right(self) -> float:
         return max(self.cells[0].right, self.cells[-1].right)
 
-    def has_size_of(self, other: "Line") -> bool:
-        return isclose(self.size, other.size, rel_tol=0.07)
+    def has_size_of(self, other: "Line", *, within: float = 0.07) -> bool:
+        return isclose(self.size, other.size, rel_tol=within)
 
     def is_beside(self, other: "Line") -> bool:
         return self.page == other.page and abs(self.y - other.y) < 0.55 * max(self.size, other.size)
+
+
+def body_size(lines: Iterable[Line]) -> float:
+    """The size of the font in which most of the text is set."""
+    letters: Counter[float] = Counter()
+    for line in lines:
+        letters[round(line.size, 1)] += len(line.text)
+    return max(letters, key=letters.__getitem__, default=0)

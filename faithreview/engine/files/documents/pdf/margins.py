@@ -5,16 +5,21 @@ height on other pages or carries a number that rises with the pages. In doubt it
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
 
-from faithreview.engine.files.documents.pdf.lines import Line
+from faithreview.engine.files.documents.pdf.lines import Line, body_size
 
+# These three are shares of the height of the page.
 _MARGIN = 0.16
+_EDGE = 0.085
+_ABOVE_ANY_BODY = 0.07
 _MOST_ROWS = 3
 #: The least distance between a running head and the body, as a multiple of the font's size.
 _APART = 1.7
+_FAR = 5
 _NUMBER = re.compile(r"(?<![\d.,])\d{1,5}(?![.,]?\d)")
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|p\.) ?)?(?P<number>\d{1,4}|[ivx]{1,6})"
@@ -25,24 +30,19 @@ _SENTENCE_END = re.compile(r"[.!?]$")
 
 
 def trimmed(pages: Sequence[list[Line]]) -> list[list[Line]]:
-    body_size = _commonest_size(pages)
-    suspects = {
-        line
-        for page in pages
-        for edge in _edges(page)
-        for line in edge
-        if line.size < 1.25 * body_size
-    }
+    size = body_size(chain.from_iterable(pages))
+    outer = (line for page in pages for edge in _edges(page) for line in edge)
+    suspects = {line for line in outer if not _may_open_the_body(line, size)}
     running = _recurring(suspects, len(pages)) | set(filter(_is_page_number, suspects))
     return [_without(page, running) for page in pages]
 
 
-def _commonest_size(pages: Sequence[list[Line]]) -> float:
-    letters: Counter[float] = Counter()
-    for page in pages:
-        for line in page:
-            letters[round(line.size, 1)] += len(line.text)
-    return letters.most_common(1)[0][0]
+def _may_open_the_body(line: Line, size: float) -> bool:
+    """Pages may well begin with like headings or sentences, such as "Chapter 2" on page 2."""
+    if not _ABOVE_ANY_BODY < line.y / line.page_height < _MARGIN:
+        return line.size > 1.25 * size
+    is_sentence = line.size > 0.95 * size and _SENTENCE_END.search(line.text) is not None
+    return is_sentence or line.size > 1.1 * size
 
 
 def _edges(page: list[Line]) -> Iterator[list[Line]]:
@@ -77,8 +77,17 @@ def _traits(line: Line) -> Iterator[Hashable]:
         lead = int(number[0]) - line.page
         yield text[: number.start()], lead, text[number.end() :]
         # Beside a page number in the corner, the title may change with each section.
-        if number[0] in (line.cells[0].text, line.cells[-1].text):
+        if number[0] in _corners(line):
             yield lead
+
+
+def _corners(line: Line) -> Iterator[str]:
+    """Yield the outer cells that are far from the rest, as the number of a footnote is not."""
+    cells = line.cells
+    if len(cells) == 1 or cells[1].left - cells[0].right > _FAR * line.size:
+        yield cells[0].text
+    if len(cells) > 1 and cells[-1].left - cells[-2].right > _FAR * line.size:
+        yield cells[-1].text
 
 
 def _is_habit(lines: list[Line], page_count: int) -> bool:
@@ -116,7 +125,7 @@ def _outer_run(edge: list[Line], page: list[Line], running: set[Line]) -> list[L
 def _hugs_the_edge(line: Line) -> bool:
     """Whether a line is surely no body text, even though it touches the body."""
     return (
-        _depth(line) < 0.085 * line.page_height
+        _depth(line) < _EDGE * line.page_height
         and not _SENTENCE_END.search(line.text)
         and len(line.cells) < 3
     )

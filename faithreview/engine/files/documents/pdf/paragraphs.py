@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from faithreview.engine.files.documents.pdf.lines import Line
+from faithreview.engine.files.documents.pdf.lines import Line, body_size
 from faithreview.engine.text.lines import MARKER, SPEAKER
 from faithreview.engine.text.words import CONJUNCTIONS, DETERMINERS, PREPOSITIONS
 
@@ -13,27 +13,30 @@ Paragraph = list[Line]
 
 _FINISHED = re.compile(r"(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)[.!?:。！？][\"'”’)\]⁰¹²³⁴-⁹]*$")
 _BULLET = re.compile(r"[•◦▪●‣■]")
+# The dots that lead to a page number in a table of contents.
+_LEADER = re.compile(r"(?:\. ?){5} ?\w+$")
 _LEADING_ON = PREPOSITIONS | CONJUNCTIONS | DETERMINERS
 _NEIGHBOURS = 5
 #: The narrowest column, as a multiple of the font's size.
 _NARROWEST = 11
 #: How many footnotes and captions may stand between the halves of a sentence.
 _MOST_ASIDES = 12
+_MOST_LONE_LINES = 3
 
 
 def of(lines: Sequence[Line]) -> list[Paragraph]:
-    spacing = _usual_spacing(lines)
-    paragraphs: list[Paragraph] = []
+    spacing, size = _usual_spacing(lines), body_size(lines)
     edges = {line: _right_edge(lines, at) for at, line in enumerate(lines)}
-    for line in lines:
-        if paragraphs and _wraps(paragraphs[-1][-1], line, edges[paragraphs[-1][-1]], spacing):
+    paragraphs = [[line] for line in lines[:1]]
+    for previous, line in pairwise(lines):
+        if _wraps(previous, line, edges[previous], spacing):
             paragraphs[-1].append(line)
-        elif (at := _interrupted(paragraphs, line, edges)) is not None:
-            # The asides go before the paragraph that they interrupt, to stay with their page.
+        elif abs(line.size - size) < 0.5 and (at := _interrupted(paragraphs, line, edges)):
             paragraphs.append([*paragraphs.pop(at), line])
         else:
             paragraphs.append([line])
-    return paragraphs
+    # What interrupted a paragraph now stands before it or after it, with the rest of its page.
+    return sorted(paragraphs, key=lambda paragraph: paragraph[0].page)
 
 
 def is_row(line: Line) -> bool:
@@ -66,10 +69,14 @@ def _right_edge(lines: Sequence[Line], at: int) -> float:
 
 
 def _wraps(line: Line, following: Line, edge: float, spacing: float) -> bool:
-    if not line.has_size_of(following) or _opens_item(line, following):
+    if _opens_item(line, following) or _LEADER.search(line.text):
         return False
     step = (following.y - line.y) / line.size
     is_next_line = line.page == following.page and step > 0
+    if not line.has_size_of(following):
+        # A line that is mostly code or a formula may measure a little smaller.
+        is_close = is_next_line and step < spacing + 0.4
+        return is_close and line.has_size_of(following, within=0.15) and _runs_on(line, following)
     if is_next_line and step > spacing + 0.25:
         return step < 2.6 and _runs_on(line, following) and _is_full(line, following, edge)
     if is_row(line) or is_row(following):
@@ -117,16 +124,23 @@ def _is_justified(line: Line, following: Line, edge: float) -> bool:
 
 
 def _interrupted(paragraphs: list[Paragraph], line: Line, edges: dict[Line, float]) -> int | None:
-    """Find the paragraph that `line` resumes after footnotes, a caption or a stray running head."""
-    for at in range(len(paragraphs) - 2, max(len(paragraphs) - 2 - _MOST_ASIDES, -1), -1):
+    """Count back to the paragraph that `line` resumes after footnotes, a caption or a lone head."""
+    is_mid_sentence = line.text[0].islower()
+    for at in range(-2, -min(len(paragraphs), _MOST_ASIDES) - 1, -1):
         last, aside = paragraphs[at][-1], paragraphs[at + 1]
-        if aside[0].has_size_of(line) and (len(aside) > 1 or not line.text[0].islower()):
+        is_small = all(other.size < line.size and not other.has_size_of(line) for other in aside)
+        if not (is_small or (is_mid_sentence and len(aside) == 1 and -at <= _MOST_LONE_LINES + 1)):
             return None
-        has_turned = line.page == last.page + 1 or (line.page == last.page and line.y < last.y)
-        if has_turned and last.has_size_of(line) and _is_cut(last, line, edges[last]):
-            is_footnote = paragraphs[-1][0].size < line.size
-            return at if is_footnote or line.text[0].islower() else None
+        if last.has_size_of(line) and _turns(last, line) and _is_cut(last, line, edges[last]):
+            return at
     return None
+
+
+def _turns(line: Line, following: Line) -> bool:
+    """Whether `following` is on the next page or in the next column."""
+    if following.page == line.page:
+        return following.y < line.y and following.left > line.right
+    return following.page == line.page + 1
 
 
 def _is_cut(line: Line, following: Line, edge: float) -> bool:
