@@ -82,6 +82,7 @@ REFUSALS = {
     "gzip": (gzip.compress(b"Tolls rise."), "a.gz"),
     "PDF is damaged": (pdf(["Tolls rise."])[:300], "a.pdf"),
     "DOCX file is damaged": (docx(["Tolls rise."])[:3000], "a.docx"),
+    "damaged. Open it": (zipped({"word/document.xml": "<t/>"}, zipfile.ZIP_LZMA), "a.docx"),
     "named like a PDF": ("Not found", "a.pdf"),
     "has no text": ("<html><script>show()</script>", "a.html"),
     "file has no text": ("", "a.pdf"),
@@ -142,6 +143,11 @@ def test_a_stream_bomb_is_refused(stored):
     ) % (len(stream), stream)
     with pytest.raises(InputError, match="limit of 1,024 MB of memory"):
         read_document(stored(bomb))
+
+
+def test_html_with_too_many_elements_is_refused(stored):
+    with pytest.raises(InputError, match="limit of 1,024 MB of memory"):
+        read_document(stored("<p>a" * 8_000_000), "a.html")
 
 
 def test_a_slow_file_is_given_up(stored, monkeypatch):

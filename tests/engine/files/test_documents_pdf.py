@@ -136,6 +136,17 @@ def test_a_table_is_read_row_by_row(read):
     assert read(painted([paint])).text == "| Route | Fee |\n| north pier | 4 |\n| south pier | 6 |"
 
 
+def test_a_widely_justified_line_is_no_table(read):
+    def paint(canvas):
+        write(canvas, "The plan was unexpectedly reconsidered by")
+        canvas.drawString(72, HEIGHT - 104, "Northern Ferries International", wordSpace=32)
+        write(canvas, "Limited in May.", top=118)
+
+    assert read(painted([paint])).text == (
+        "The plan was unexpectedly reconsidered by Northern Ferries International Limited in May."
+    )
+
+
 def test_a_turned_page_reads_like_any_other(read):
     def paint(canvas):
         canvas.translate(HEIGHT, 0)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files.documents import limits
@@ -46,7 +46,11 @@ class Archive:
 
     def xml(self, name: str) -> Element:
         """Parse a part and drop its namespaces, which differ between the editions of DOCX."""
-        self._unpacked += self._members.getinfo(name).file_size
+        entry = self._members.getinfo(name)
+        # DOCX allows no other methods, and zipfile would unpack those without a bound.
+        if entry.compress_type not in {ZIP_STORED, ZIP_DEFLATED}:
+            raise BadZipFile(name)
+        self._unpacked += entry.file_size
         if self._unpacked > limits.UNPACKED_BYTES:
             most = limits.UNPACKED_BYTES // limits.MB
             raise InputError(f"The file unpacks to more than the limit of {most} MB.")

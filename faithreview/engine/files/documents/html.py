@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from faithreview.engine.files import decoding
 from faithreview.engine.files.documents import limits, prose
@@ -50,7 +50,11 @@ def read(path: Path, _limit: int) -> Document:
 
 def text_of(markup: str) -> str:
     _check_containers(markup)
-    body = LexborHTMLParser(markup).body
+    try:
+        body = LexborHTMLParser(markup).body
+    except SelectolaxError as error:
+        # Any text at all is HTML of some kind, so only an allocation can fail.
+        raise MemoryError from error
     if body is None:
         return ""
     limits.check_nesting(body, LexborNode.iter)

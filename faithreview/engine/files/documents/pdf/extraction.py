@@ -1,10 +1,12 @@
 """Asks PDFium for the lines of a page, in the order in which they were drawn."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from ctypes import create_string_buffer
 from dataclasses import replace
+from itertools import pairwise
 from math import atan2, cos, hypot, sin
 
 import pypdfium2 as pdfium
@@ -32,15 +34,25 @@ _RISE = 0.2
 
 
 def lines_of(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, number: int) -> list[Line]:
-    ruler = _Ruler(page, letters)
+    text, ruler = _text(letters), _Ruler(page, letters)
     lines: list[Line] = []
-    for run in _RUN.finditer(ruler.text):
-        line = ruler.line(list(_WORD.finditer(ruler.text, *run.span())), number)
+    for run in _RUN.finditer(text):
+        line = ruler.line(list(_WORD.finditer(text, *run.span())), number)
         # PDFium also ends a line at a superscript or a subscript.
         if lines and line.is_beside(lines[-1]) and line.left > lines[-1].right - line.size:
             line = _continued(lines.pop(), line)
         lines.append(line)
     return lines
+
+
+def _text(letters: pdfium.PdfTextPage) -> str:
+    """Return the page's text, such that its offsets are PDFium's own indices."""
+    text: str = letters.get_text_range()
+    if len(text) == letters.count_chars():
+        return text.replace("\ufffe", "\x02")
+    # That quick way skips some characters and pairs up surrogates.
+    codes = (raw.FPDFText_GetUnicode(letters.raw, at) for at in range(letters.count_chars()))
+    return "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
 
 
 class _Ruler:
@@ -51,9 +63,6 @@ class _Ruler:
         self._page_box = page.get_bbox()
         self._box = raw.FS_RECTF()
         self._cos, self._sin = 1.0, 0.0
-        # Only by asking for each letter do offsets in the text stay PDFium's own indices.
-        codes = (raw.FPDFText_GetUnicode(letters.raw, at) for at in range(letters.count_chars()))
-        self.text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
 
     def line(self, words: list[re.Match[str]], page: int) -> Line:
         typical = self._typical(words)
@@ -63,9 +72,9 @@ class _Ruler:
         left, bottom, right, top = self._page_box
         edges = [self._down(x, y) for x in (left, right) for y in (bottom, top)]
         size, baseline = self._size(typical), self._baseline(typical)
-        cells = (self._cell(word, ceiling=baseline - _RISE * size) for word in words)
+        cells = [self._cell(word, ceiling=baseline - _RISE * size) for word in words]
         return Line(
-            cells=tuple(_merged(cells, size)),
+            cells=(_as_one(cells, " "),) if _is_stretched(cells) else tuple(_merged(cells, size)),
             page=page,
             y=baseline - min(edges),
             page_height=max(edges) - min(edges),
@@ -119,6 +128,13 @@ class _Ruler:
         font = create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._letters, at, font, len(font), None)
         return _BOLD.search(font.value) is not None
+
+
+def _is_stretched(words: list[Cell]) -> bool:
+    """Whether the gaps, however wide, are all alike, as in justified prose."""
+    gaps = [_gap(*pair) for pair in pairwise(words)]
+    is_even = len(gaps) > 1 and max(gaps) < 1.15 * min(gaps)
+    return is_even and sum(word.text[0].isalpha() for word in words) > len(words) / 2
 
 
 def _merged(words: Iterable[Cell], size: float) -> Iterator[Cell]:
