@@ -14,6 +14,7 @@ from faithreview.cli.terminal import printable, say, write
 from faithreview.engine.checker.findings import Verdict
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits, writers
+from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.results import Result, SentenceResult, Status
 
@@ -32,12 +33,18 @@ Results = Iterable[tuple[str, Result]]
 @click.argument("file", type=options.FILE, required=False)
 @click.option("--source", type=options.FILE, help="A text file that holds one source.")
 @click.option("--summary", type=options.FILE, help="A text file that holds its summary.")
+@options.reading_options
 @options.format_option("text", "jsonl", "csv", "json")
 @measuring.metric_options
 def check(
-    file: Path | None, source: Path | None, summary: Path | None, format_: str, **choice: Any
+    file: Path | None,
+    source: Path | None,
+    summary: Path | None,
+    reading: ReadOptions,
+    format_: str,
+    **choice: Any,
 ) -> None:
-    """Check every row of a CSV or JSONL FILE, or one --source and --summary.
+    """Check every row of FILE (CSV, XLSX, JSON or JSONL), or one --source and --summary.
 
     Exits with 0 when all is backed, 1 when something is not, and 2 on bad input or a failed check.
     """
@@ -45,7 +52,7 @@ def check(
     if file and not (source or summary):
         if format_ == "json":
             raise click.UsageError("--format json is for one pair. Use jsonl for a file.")
-        results = tally.check_file(file)
+        results = tally.check_file(file, reading)
     elif source and summary and not file:
         results = tally.check_pair(source, summary)
     else:
@@ -88,14 +95,14 @@ class _Tally:
             raise InputError(f"No verdict was reached: {_why_unchecked(result)}")
         return [("", result)]
 
-    def check_file(self, path: Path) -> Results:
+    def check_file(self, path: Path, reading: ReadOptions) -> Results:
         from faithreview.engine.files.reader import count_rows, read_rows
 
-        total = count_rows(path)
-        for row, result in self._check(read_rows(path), total):
+        total = count_rows(path, reading)
+        for row, result in self._check(read_rows(path, reading), total):
             if result.score is None:
-                self._reject(BadRow(row.number, _why_unchecked(result), row.id))
-            yield row.id or str(row.number), result
+                self._reject(row.rejected(_why_unchecked(result)))
+            yield row.name, result
 
     def _check(self, rows: Iterable[Row | BadRow], total: int) -> Iterator[tuple[Row, Result]]:
         from faithreview.engine.checking import check_rows

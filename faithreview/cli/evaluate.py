@@ -11,6 +11,7 @@ from faithreview.cli import measuring, options
 from faithreview.cli.terminal import say, write
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import writers
+from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import Row
 
 if TYPE_CHECKING:
@@ -19,10 +20,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=options.FILE)
+@options.reading_options
 @measuring.metric_options
 @measuring.against_option
 @options.format_option("text", "json")
-def evaluate(file: Path, against: str | None, format_: str, **choice: Any) -> None:
+def evaluate(
+    file: Path, reading: ReadOptions, against: str | None, format_: str, **choice: Any
+) -> None:
     """Compare a metric with the labels in FILE, by summary and by sentence.
 
     A label is 1 for faithful and 0 for not. Exits with 2 when a row could not be used.
@@ -30,11 +34,11 @@ def evaluate(file: Path, against: str | None, format_: str, **choice: Any) -> No
     from faithreview.engine.assessment.labels import Accuracy, Evaluation, is_labelled
     from faithreview.engine.files.reader import count_rows, read_rows
 
-    total = count_rows(file)
-    if not any(isinstance(row, Row) and is_labelled(row) for row in read_rows(file)):
+    total = count_rows(file, reading)
+    if not any(isinstance(row, Row) and is_labelled(row) for row in read_rows(file, reading)):
         raise InputError('No usable row has a "label", of its own or on its "sentences".')
-    evaluation = Evaluation(measuring.Choice(**choice).load_for(file, against))
-    for batch in measuring.in_batches(read_rows(file), total):
+    evaluation = Evaluation(measuring.Choice(**choice).load_for(file, reading, against))
+    for batch in measuring.in_batches(read_rows(file, reading), total):
         evaluation.add(batch)
     for bad in evaluation.bad_rows:
         say(str(bad))

@@ -11,6 +11,7 @@ import click
 
 from faithreview.cli import options
 from faithreview.cli.terminal import printable, progress, say
+from faithreview.engine.files.options import ReadOptions
 
 if TYPE_CHECKING:
     from faithreview.engine.llm.judge import Judge
@@ -61,13 +62,13 @@ class Choice:
     budget_tokens: int | None
     budget_dollars: float | None
 
-    def load_for(self, file: Path, against: str | None) -> "Metric":
+    def load_for(self, file: Path, reading: ReadOptions, against: str | None) -> "Metric":
         """Load the metric, to compare with a text that the rows of `file` have."""
         from faithreview.engine.checking import comparison_for
         from faithreview.engine.files.reader import read_rows
 
         wanted = [against] if against else self._kind.compares_with
-        return self.load(comparison_for(read_rows(file), wanted))
+        return self.load(comparison_for(read_rows(file, reading), wanted))
 
     def load(self, against: str) -> "Metric":
         from faithreview.engine.metrics import configured_model

@@ -10,12 +10,14 @@ from faithreview.cli import options
 from faithreview.cli.terminal import say, write
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import writers
+from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
 
 
 @click.command()
 @click.argument("file", type=options.FILE)
-def pairs(file: Path) -> None:
+@options.reading_options
+def pairs(file: Path, reading: ReadOptions) -> None:
     """Pair each labelled summary in FILE with a faithful one of the same source, as JSONL.
 
     An unfaithful summary should fail beside that reference, and another faithful one should pass.
@@ -26,7 +28,7 @@ def pairs(file: Path) -> None:
     bad: list[BadRow] = []
 
     def usable() -> Iterator[Row]:
-        for row in read_rows(file):
+        for row in read_rows(file, reading):
             if isinstance(row, BadRow):
                 bad.append(row)
                 say(str(row))

@@ -10,6 +10,7 @@ import click
 from faithreview.cli import measuring, options
 from faithreview.cli.terminal import printable, say, write
 from faithreview.engine.files import writers
+from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
 
 if TYPE_CHECKING:
@@ -18,10 +19,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=options.FILE)
+@options.reading_options
 @measuring.metric_options
 @measuring.against_option
 @options.format_option("jsonl", "text")
-def score(file: Path, against: str | None, format_: str, **choice: Any) -> None:
+def score(
+    file: Path, reading: ReadOptions, against: str | None, format_: str, **choice: Any
+) -> None:
     """Score every row of FILE with one metric. The pass rate goes to stderr.
 
     Exits with 2 when a row could not be checked.
@@ -29,18 +33,18 @@ def score(file: Path, against: str | None, format_: str, **choice: Any) -> None:
     from faithreview.engine.checking import score_rows
     from faithreview.engine.files.reader import count_rows, read_rows
 
-    total = count_rows(file)
-    metric = measuring.Choice(**choice).load_for(file, against)
+    total = count_rows(file, reading)
+    metric = measuring.Choice(**choice).load_for(file, reading, against)
     describe = _as_jsonl if format_ == "jsonl" else _as_text
     scores: list[tuple[float, bool]] = []
     problems = 0
-    for batch in measuring.in_batches(read_rows(file), total, bar=not sys.stdout.isatty()):
+    for batch in measuring.in_batches(read_rows(file, reading), total, bar=not sys.stdout.isatty()):
         rows = [row for row in batch if isinstance(row, Row)]
         results = list(zip(rows, score_rows(metric, rows), strict=True))
         write(describe(row, measured, metric) for row, measured in results)
         scores += [(each.score, each.passed) for _, each in results if each.score is not None]
         bad = [row for row in batch if isinstance(row, BadRow)]
-        for row in bad + [BadRow(r.number, each.error, r.id) for r, each in results if each.error]:
+        for row in bad + [r.rejected(each.error) for r, each in results if each.error]:
             problems += 1
             say(str(row))
     say(f"{measuring.heading(metric)}\n{_summed_up(scores, problems, total)}")
@@ -60,7 +64,7 @@ def _summed_up(scores: list[tuple[float, bool]], problems: int, total: int) -> s
 def _as_jsonl(row: Row, measured: "Measurement", metric: "Metric") -> bytes:
     return writers.json_line(
         {
-            "id": row.id or str(row.number),
+            "id": row.name,
             "metric": metric.name,
             "score": measured.score,
             "passed": measured.passed,
@@ -75,4 +79,4 @@ def _as_jsonl(row: Row, measured: "Measurement", metric: "Metric") -> bytes:
 def _as_text(row: Row, measured: "Measurement", _: "Metric") -> bytes:
     value = "no score" if measured.score is None else f"{measured.score:.3f}"
     outcome = "pass" if measured.passed else "FAIL"
-    return printable(f"{value:>8}  {outcome}  {row.id or row.number}\n").encode()
+    return printable(f"{value:>8}  {outcome}  {row.name}\n").encode()

@@ -85,13 +85,13 @@ class Evaluation:
         self._measure(labelled)
 
     def _measure(self, rows: Sequence[Row]) -> None:
-        cases = {row.number: _case(row, self.metric) for row in rows}
-        measurements = iter(self.metric.score_apart([case for case in cases.values() if case]))
-        for row in rows:
-            if (case := cases[row.number]) is None:
-                self._reject(BadRow(row.number, f"it has no {self.metric.against}", row.id))
+        cases = [_case(row, self.metric) for row in rows]
+        measurements = iter(self.metric.score_apart([case for case in cases if case]))
+        for row, case in zip(rows, cases, strict=True):
+            if case is None:
+                self._reject(row.rejected(f"it has no {self.metric.against}"))
             elif (measured := next(measurements)).error:
-                self._reject(BadRow(row.number, measured.error, row.id))
+                self._reject(row.rejected(measured.error))
             else:
                 self._observe(row, case, measured)
 

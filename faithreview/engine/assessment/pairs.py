@@ -22,7 +22,7 @@ def pairs_of(rows: Iterable[Row]) -> Iterator[dict[str, object]]:
     for row in rows:
         if row.label is not None and row.source:
             source_id = hashlib.sha256(row.source.text.encode()).hexdigest()[:12]
-            labelled = _Labelled(row.id or str(row.number), row.system, row.summary, row.label)
+            labelled = _Labelled(row.name, row.system, row.summary, row.label)
             by_source[source_id].setdefault(row.summary, labelled)
     for source_id, summaries in by_source.items():
         if reference := next((each for each in summaries.values() if each.faithful), None):

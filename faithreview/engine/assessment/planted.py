@@ -140,7 +140,7 @@ def read_planted(path: Path) -> list[Planted]:
         try:
             planted.append(Planted.of(row))
         except InputError as error:
-            raise InputError(str(BadRow(row.number, str(error), row.id))) from error
+            raise InputError(str(row.rejected(str(error)))) from error
     if not any(each.is_defect for each in planted):
         raise InputError('No row has "expect": "flag", so the checker could not fail this test.')
     return planted

@@ -3,6 +3,8 @@
 import ast
 import json
 import math
+import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from faithreview.engine.errors import InputError
@@ -13,9 +15,14 @@ from faithreview.engine.text.documents import Document
 _LABELS = {
     **dict.fromkeys(["1", "true", "yes", "backed", "faithful", "consistent"], True),
     **dict.fromkeys(["0", "false", "no", "not_backed", "not backed"], False),
-    **dict.fromkeys(["unfaithful", "inconsistent"], False),
+    **dict.fromkeys(["unfaithful", "not faithful", "inconsistent", "unsupported"], False),
+    "supported": True,
 }
 _NO_LABEL = {"", "na", "n/a", "nan", "none", "null"}
+#: Where chat messages and retrieved documents keep their words.
+_TEXT_KEYS = ("content", "text", "page_content")
+_QUOTED = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""")
+_QUOTED_LIST = re.compile(rf"\[\s*+(?:(?:{_QUOTED.pattern})[\s,]*+)*+\]")
 
 
 def text(what: str, value: object, limit: int) -> str:
@@ -23,6 +30,9 @@ def text(what: str, value: object, limit: int) -> str:
         return ""
     if not isinstance(value, str | int | float):
         raise InputError(f"the {what} is a list or an object, not text")
+    # pandas turns a column of whole numbers into floats as soon as one is missing.
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     limits.check_length(what, str(value), limit)
     return canonical(str(value))
 
@@ -33,19 +43,55 @@ def name(what: str, value: object) -> str:
 
 def document(what: str, value: object) -> Document | None:
     """Read a text, or a list of texts as one document in parts. None when it is empty."""
-    if isinstance(value, list):
-        whole = Document.joined(
-            (f"Part {at}", text(what, part, limits.SOURCE_LENGTH))
-            for at, part in enumerate(value, 1)
-        )
-        limits.check_length(what, whole.text, limits.SOURCE_LENGTH)
+    if isinstance(value, Document):
+        whole = value
+    elif isinstance(value, list):
+        whole = joined(what, [(f"Part {at}", part) for at, part in enumerate(value, 1)])
     else:
         whole = Document(text(what, value, limits.SOURCE_LENGTH))
+    limits.check_length(what, whole.text, limits.SOURCE_LENGTH)
     return whole if whole.text else None
 
 
+def joined(what: str, parts: Iterable[tuple[str, object]]) -> Document:
+    return Document.joined((title, _part(what, value)) for title, value in parts)
+
+
+def _part(what: str, value: object, depth: int = 0) -> str:
+    _check_depth(depth)
+    match value:
+        case {"role": "assistant"}:
+            return ""  # What the model said earlier is no evidence for what it says now.
+        case dict() if key := next(filter(value.__contains__, _TEXT_KEYS), None):
+            return _part(what, value[key], depth + 1)
+        case list():
+            return "\n\n".join(filter(None, (_part(what, item, depth + 1) for item in value)))
+        case _:
+            return text(what, value, limits.SOURCE_LENGTH)
+
+
+def unpacked(value: object) -> object:
+    """Return the list of texts that a cell spells as JSON, Python or NumPy does, else the cell."""
+    if not (isinstance(value, str) and value.startswith("[")):
+        return value
+    with suppress(ValueError, RecursionError):
+        items = json.loads(value)
+        if all(isinstance(item, str) or _has_text(item) for item in items):
+            return items
+    if _QUOTED_LIST.fullmatch(value):
+        # One by one, because NumPy writes no commas, and Python would run the texts together.
+        items = [_literal(quoted) for quoted in _QUOTED.findall(value)]
+        return value if None in items else items
+    return value
+
+
+def _has_text(item: object) -> bool:
+    return isinstance(item, dict) and not item.keys().isdisjoint(_TEXT_KEYS)
+
+
 def label(value: object) -> bool | None:
-    word = name("label", value).casefold()
+    if not (word := name("label", value).casefold()):
+        return None
     with suppress(ValueError):
         word = f"{float(word.replace(',', '.')):g}"
     if word not in _LABELS and word not in _NO_LABEL:
@@ -55,7 +101,7 @@ def label(value: object) -> bool | None:
 
 def sequence(what: str, value: object) -> list[object]:
     """Read a list, which a table holds as JSON or, when pandas wrote it, as a Python literal."""
-    if not isinstance(value, list):
+    if not isinstance(value := unpacked(value), list):
         written = text(what, value, limits.SOURCE_LENGTH) if not isinstance(value, dict) else "{}"
         value = _literal(written) if written else []
     if not isinstance(value, list):
@@ -74,8 +120,7 @@ def _literal(written: str) -> object:
 
 def storable(value: object, depth: int = 0) -> object:
     """Return a copy of a JSON value that every database accepts."""
-    if depth > limits.NESTING:
-        raise InputError(f"it is nested more than {limits.NESTING} deep")
+    _check_depth(depth)
     match value:
         case str():
             return canonical(value)
@@ -87,3 +132,19 @@ def storable(value: object, depth: int = 0) -> object:
             return {canonical(key): storable(item, depth + 1) for key, item in value.items()}
         case _:
             return value
+
+
+def salvaged(values: Mapping[str, object]) -> dict[str, object]:
+    """Return a rejected record in a form that can be stored, whatever is wrong with it."""
+    kept = {}
+    for column, value in values.items():
+        try:
+            kept[canonical(column)] = storable(value)
+        except InputError as error:
+            kept[canonical(column)] = f"(left out, because {error})"
+    return kept
+
+
+def _check_depth(depth: int) -> None:
+    if depth > limits.NESTING:
+        raise InputError(f"it is nested more than {limits.NESTING} deep")

@@ -1,56 +1,164 @@
-"""Works out which of a file's columns holds what."""
+"""Works out which of a table's columns holds what, or which question would settle it."""
 
-import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
-from faithreview.engine.errors import InputError
+from faithreview.engine.files import layouts, names
+from faithreview.engine.files.names import FIELDS, listed, plain
+from faithreview.engine.files.options import ReadOptions
+from faithreview.engine.files.shapes import Kind, Shape
 
-#: Each field, and the other names that it goes by. Case, spaces and punctuation do not count.
-ALIASES = {
-    "id": ("case_id", "summary_id"),
-    "source": ("source_text", "document", "doc", "article", "context"),
-    "summary": ("summary_text", "output", "generation", "summ", "claim"),
-    "reference": ("reference_text", "reference_summary"),
-    "system": (),
-    "title": (),
-    "label": (),
-    "sentences": (),
-}
+__all__ = ["FIELDS", "Plan", "match"]
+
+_TEXTS = ("summary", "source", "reference")
+#: These describe one summary, so they cannot be shared out among several.
+_OF_ONE_SUMMARY = ("system", "label", "sentences")
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
+@dataclass(frozen=True)
+class Plan:
+    #: The columns of each field that has any.
+    columns: Mapping[str, tuple[str, ...]]
+    layout: layouts.Layout
+    #: A clause that names what is ambiguous or missing. Empty when the plan can be followed.
+    question: str = ""
+
+    @property
+    def summaries(self) -> tuple[str, ...]:
+        return self.columns.get("summary", ())
+
+    @cached_property
+    def used(self) -> frozenset[str]:
+        return frozenset(column for chosen in self.columns.values() for column in chosen)
+
+    @cached_property
+    def systems(self) -> Mapping[str, str]:
+        """The system of each summary column whose name tells it."""
+        telling = len(self.summaries) > 1 or any(map(names.provider_in, self.summaries))
+        return names.systems_of(self.summaries) if telling else {}
 
 
-_FIELD_OF = {_plain(name): field for field, names in ALIASES.items() for name in (field, *names)}
+def match(shape: Shape, options: ReadOptions) -> Plan:
+    search = _Search(shape)
+    for field, chosen in options.columns.items():
+        search.assign(field, chosen)
+    for field in dict.fromkeys((*_TEXTS, *FIELDS)):
+        if field not in options.columns:
+            search.detect(field)
+    return search.plan()
 
 
-def count_known(names: list[str]) -> int:
-    return len({_FIELD_OF[plain] for plain in map(_plain, names) if plain in _FIELD_OF})
+class _Search:
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.layout = layouts.recognise(shape)
+        self.found: dict[str, tuple[str, ...]] = {}
+        self.questions: list[str] = []
+        self.by_name: dict[str, list[str]] = {}
+        for column in shape:
+            self.by_name.setdefault(plain(column), []).append(column)
+        self.taken = set(self._called(self.layout.ignored.split()))
 
+    def plan(self) -> Plan:
+        if "summary" not in self.found:
+            self._ask(f"there is no “summary” among {listed(self.shape)}", "summary")
+        if "source" not in self.found and "reference" not in self.found:
+            self._ask(f"there is no “source” or “reference” among {listed(self.shape)}", "source")
+        columns = {field: self.found[field] for field in FIELDS if field in self.found}
+        return Plan(columns, self.layout, next(iter(self.questions), ""))
 
-@lru_cache(maxsize=64)
-def match(names: tuple[str, ...]) -> Mapping[str, str]:
-    """Map each field to its column. A field's own name wins over its aliases."""
-    found = {}
-    for field in ALIASES:
-        fitting = [name for name in names if _FIELD_OF.get(_plain(name)) == field]
-        best = [name for name in fitting if _plain(name) == field] or fitting
-        if len(best) > 1:
-            raise InputError(
-                f"the columns {_listed(best)} could each be the {field}; "
-                f"give the name “{field}” to the right one alone"
-            )
-        if best:
-            found[field] = best[0]
-    if "summary" not in found:
-        raise InputError(f"there is no “summary” among {_listed(list(names))}")
-    if "source" not in found and "reference" not in found:
-        raise InputError(f"there is no “source” or “reference” among {_listed(list(names))}")
-    return found
+    def assign(self, field: str, chosen: Iterable[str]) -> None:
+        columns = []
+        for name in chosen:
+            fitting = [name] if name in self.shape else self._called([name])
+            if len(fitting) == 1:
+                columns += fitting
+            else:
+                self._ask(f"there is no column {listed([name])} among {listed(self.shape)}", field)
+        self._take(field, columns)
 
+    def detect(self, field: str) -> None:
+        if field in _OF_ONE_SUMMARY and len(self.found.get("summary", ())) > 1:
+            return
+        best = self._best(field)
+        if field == "summary" and len(best) > 1 and best == self._named_summaries():
+            self._take(field, best)
+        elif len(rivals := list(dict.fromkeys(best + self._rivals(field, best)))) > 1:
+            self._ask(f"the columns {listed(rivals)} could each be the {field}", field)
+        else:
+            self._take(field, best)
 
-def _listed(names: list[str]) -> str:
-    shown = ", ".join(f"“{name[:40]}”" for name in names[:12])
-    return f"{shown} and others" if len(names) > 12 else shown or "its columns"
+    def _best(self, field: str) -> list[str]:
+        """Return the free columns of the best rank. Tools write all theirs, so empty ones lose."""
+        ranks = [[name for name in rank if name not in self.taken] for rank in self._ranks(field)]
+        for rank in ranks:
+            if filled := [name for name in rank if self.shape[name] > Kind.OBJECT]:
+                return filled
+        for rank in ranks:
+            if left := [n for n in rank if self.shape[n] is Kind.EMPTY or plain(n) == field]:
+                return left
+        return []
+
+    def _ranks(self, field: str) -> Iterator[list[str]]:
+        for name in self.layout.fields.get(field, "").split():
+            yield self._called([name])
+        usual = [rank.split() for rank in names.RANKS[field]]
+        for parent in (*self._parents(field), ""):
+            for at, rank in enumerate(usual):
+                yield self._called(f"{parent}.{name}" for name in rank)
+                if field == "summary" and at == 1 and not parent:
+                    yield self._named_summaries()
+        if field in _TEXTS and not self.layout.name:
+            yield from (self._nested(rank) for rank in usual)
+
+    def _parents(self, field: str) -> list[str]:
+        """Return the objects in which to look for the usual names before the top level."""
+        if field in _TEXTS:
+            return self.layout.within.split()
+        parents = (name.rpartition(".")[0] for name in self.found.get("summary", ()))
+        return [parent for parent in parents if parent in self.shape]
+
+    def _rivals(self, field: str, best: list[str]) -> list[str]:
+        """Return the columns that cast doubt on the best one, though their names fit less well."""
+        if field not in ("summary", "source") or len(best) != 1 or self.layout.fields.get(field):
+            return []
+        if field == "summary":
+            return self._named_summaries()
+        # "source" is as often a publisher or an address, beside the "article".
+        others = self._called(" ".join(names.RANKS[field][:-1]).split())
+        prose = [n for n in others if self.shape[n] is Kind.PROSE and n not in self.taken]
+        return prose if self.shape[best[0]] < Kind.PROSE else []
+
+    def _named_summaries(self) -> list[str]:
+        """Return the top-level columns of text whose names say which system wrote them."""
+        return [
+            name
+            for name, kind in self.shape.items()
+            if (kind >= Kind.PHRASE or names.provider_in(name))
+            and names.names_a_summary(name)
+            and name not in self.taken
+            and name.rpartition(".")[0] not in self.shape
+        ]
+
+    def _nested(self, rank: list[str]) -> list[str]:
+        wanted = set(map(plain, rank))
+        return [
+            name
+            for name, kind in self.shape.items()
+            if kind >= Kind.PHRASE and "." in name and plain(name.rpartition(".")[2]) in wanted
+        ]
+
+    def _called(self, wanted: Iterable[str]) -> list[str]:
+        columns = {column for name in wanted for column in self.by_name.get(plain(name), ())}
+        return [column for column in self.shape if column in columns] if columns else []
+
+    def _take(self, field: str, columns: list[str]) -> None:
+        if columns:
+            self.found[field] = tuple(dict.fromkeys(columns))
+            self.taken.update(columns)
+
+    def _ask(self, cause: str, field: str) -> None:
+        several = " or columns" if field in ("summary", "source") else ""
+        how = f"choose the column{several} for the {field} (in a command: --map {field}=COLUMN)"
+        self.questions.append(f"{cause}; {how}")

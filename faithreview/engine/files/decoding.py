@@ -2,14 +2,17 @@
 
 import codecs
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
 
 _BLOCK = 1024**2
+_FIRST_BLOCKS = 8
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -20,7 +23,7 @@ _MARKS = {
 }
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, a Word document or a ZIP archive",
-    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file that is old or has a password",
     b"%PDF-": "a PDF",
     b"\x1f\x8b": "compressed with gzip",
     b"PAR1": "a Parquet file",
@@ -29,17 +32,43 @@ _NOT_TEXT = {
 }
 
 
-def open_text(path: Path) -> TextIO:
-    """Open `path` with its line ends untouched, or raise InputError if it is not text."""
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    """A file whose encoding is known, so that it is cheap to open again."""
+
+    path: Path
+    encoding: str
+
+    @classmethod
+    def of(cls, path: Path, *, whole: bool = True) -> Self:
+        """Raises InputError if it is not text. Unless `whole`, only its first blocks are judged."""
+        head = head_of(path)
+        for signature, kind in _NOT_TEXT.items():
+            if head.startswith(signature):
+                raise InputError(f"The file is {kind}, not text. Save it as CSV or plain text.")
+        for encoding in _candidates(head):
+            if _decodes(path, encoding, None if whole else _FIRST_BLOCKS):
+                return cls(path, encoding)
+        raise InputError("The file's encoding is damaged or unknown. Save it as UTF-8.")
+
+    def open(self) -> TextIO:
+        """Open it with its line ends untouched."""
+        # Only bytes past the blocks that were judged can need replacing.
+        return self.path.open(encoding=self.encoding, errors="replace", newline="")
+
+
+def head_of(path: Path) -> bytes:
+    """Return the first bytes of a file that can be opened and is within the limit."""
     try:
         limits.check_file_size(path.stat().st_size)
-        return path.open(encoding=_encoding(path), newline="")
+        with path.open("rb") as file:
+            return file.read(4096)
     except OSError as error:
         raise InputError(f"The file cannot be opened: {error.strerror}.") from error
 
 
 def read_text(path: Path, limit: int) -> str:
-    with open_text(path) as file:
+    with TextFile.of(path).open() as file:
         text = file.read(limit + 1)
     if len(text) > limit:
         raise InputError(f"The file is longer than the limit of {limit:,} characters.")
@@ -54,18 +83,6 @@ def lines(file: TextIO) -> Iterator[str]:
                 f"Line {number} is longer than the limit of {limits.ROW_LENGTH:,} characters."
             )
         yield line
-
-
-def _encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    for signature, kind in _NOT_TEXT.items():
-        if head.startswith(signature):
-            raise InputError(f"The file is {kind}, not text. Save it as CSV, JSONL or plain text.")
-    for encoding in _candidates(head):
-        if _decodes(path, encoding):
-            return encoding
-    raise InputError("The file's encoding is damaged or unknown. Save it as UTF-8.")
 
 
 def _candidates(head: bytes) -> list[str]:
@@ -85,10 +102,10 @@ def _has_utf8_letters(head: bytes) -> bool:
     return sum(not letter.isascii() for letter in text) - damaged > damaged
 
 
-def _decodes(path: Path, encoding: str) -> bool:
+def _decodes(path: Path, encoding: str, blocks: int | None) -> bool:
     try:
         with path.open(encoding=encoding, newline="") as file:
-            while file.read(_BLOCK):
+            for _ in islice(iter(partial(file.read, _BLOCK), ""), blocks):
                 pass
     except UnicodeError:
         return False

@@ -3,6 +3,8 @@
 from faithreview.engine.errors import InputError
 
 FILE_BYTES = 2 * 1024**3
+UNPACKED_BYTES = 2 * 1024**3
+COLUMNS = 2_000
 ROW_LENGTH = 10_000_000
 SOURCE_LENGTH = 2_000_000
 SUMMARY_LENGTH = 100_000
@@ -14,6 +16,11 @@ NESTING = 50
 def check_length(what: str, text: str, limit: int) -> None:
     if len(text) > limit:
         raise InputError(f"the {what} has {len(text):,} characters, and the limit is {limit:,}")
+
+
+def check_columns(count: int) -> None:
+    if count > COLUMNS:
+        raise InputError(f"The table has more columns than the limit of {COLUMNS:,}.")
 
 
 def check_file_size(size: int) -> None:

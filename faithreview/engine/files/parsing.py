@@ -1,17 +1,88 @@
-"""Turns a record into a row that can be checked."""
+"""Turns a record, or texts that came from no file, into rows that can be checked."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from faithreview.engine.errors import InputError
-from faithreview.engine.files import cells, columns, limits
-from faithreview.engine.files.rows import Record, Row
+from faithreview.engine.files import cells, columns, fields, limits, names, paths, shapes
+from faithreview.engine.files.columns import Plan
+from faithreview.engine.files.options import DETECT, ReadOptions
+from faithreview.engine.files.rows import Located, Row
 from faithreview.engine.text.canonical import canonical
+from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import locate_sentences, split_sentences
 from faithreview.engine.text.spans import Span
 
 
-def parse(record: Record) -> Row:
-    """Return the record as a row, or raise InputError with a clause that names the cause."""
-    mapping = columns.match(tuple(record.values))
-    given = {field: record.values[column] for field, column in mapping.items()}
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One summary of a record, not yet parsed. Counting and skipping stop at this."""
+
+    values: Mapping[str, object]
+    flat: Mapping[str, object]
+    plan: Plan
+    summary_column: str
+
+    @property
+    def column(self) -> str:
+        """The summary's column, where it is needed to tell the record's rows apart."""
+        return names.brief(self.summary_column) if len(self.plan.summaries) > 1 else ""
+
+    @property
+    def id(self) -> str:
+        """As much of the id as helps to find a rejected row."""
+        given = next(map(self.flat.get, self.plan.columns.get("id", ())), None)
+        return canonical(str(given))[:80] if isinstance(given, str | int) else ""
+
+    def parse(self, at: Located, system: str) -> Row:
+        """Return its row, or raise InputError with a clause that names the cause."""
+        if self.plan.question:
+            raise InputError(self.plan.question)
+        given = fields.fields_of(self.flat, self.plan, self.summary_column)
+        return _row(at, given, fields.others_of(self.values, self.plan), system)
+
+
+def entries(values: Mapping[str, object], flat: Mapping[str, object], plan: Plan) -> list[Entry]:
+    summaries = ("",) if plan.question else plan.summaries
+    return [Entry(values, flat, plan, column) for column in summaries]
+
+
+def parse_values(values: Mapping[str, object], options: ReadOptions = DETECT) -> list[Row]:
+    """Make a row of each summary in one JSON object. Errors are whole sentences."""
+    limits.check_columns(len(values))
+    flat = paths.flattened(values, options.named)
+    plan = columns.match(shapes.shape_of(flat), options)
+    with _in_sentences():
+        return [
+            entry.parse(Located(1, ordinal=ordinal, column=entry.column), options.system)
+            for ordinal, entry in enumerate(entries(values, flat, plan), 1)
+        ]
+
+
+def pair(source: object, summary: object, **others: object) -> Row:
+    """Make a row of texts or documents that came from no file. Errors are whole sentences."""
+    text = summary.text if isinstance(summary, Document) else summary
+    given = {"source": source, "summary": text, **others}
+    with _in_sentences():
+        return _row(Located(1), given, paths.without(others, names.FIELDS))
+
+
+def as_sentence(clause: str) -> str:
+    return clause and f"{clause[0].upper()}{clause[1:].removesuffix('.')}."
+
+
+@contextmanager
+def _in_sentences() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(as_sentence(str(error))) from error
+
+
+def _row(
+    at: Located, given: Mapping[str, object], others: Mapping[str, object], system: str = ""
+) -> Row:
     summary = cells.text("summary", given["summary"], limits.SUMMARY_LENGTH)
     source = cells.document("source", given.get("source"))
     reference = cells.document("reference", given.get("reference"))
@@ -21,31 +92,21 @@ def parse(record: Record) -> Row:
         raise InputError(f"the {'source' if 'source' in given else 'reference'} is empty")
     sentences, sentence_labels = _sentences(summary, given.get("sentences"))
     return Row(
-        number=record.number,
+        number=at.number,
+        ordinal=at.ordinal,
+        sheet=at.sheet,
+        column=at.column,
         summary=summary,
         sentences=sentences,
         source=source,
         reference=reference,
         id=cells.name("id", given.get("id")),
         title=cells.name("title", given.get("title")),
-        system=cells.name("system", given.get("system")),
+        system=cells.name("system", given.get("system")) or canonical(system),
         label=cells.label(given.get("label")),
         sentence_labels=sentence_labels,
-        extra={
-            canonical(column): cells.storable(value)
-            for column, value in record.values.items()
-            if column not in mapping.values() and value not in ("", None)
-        },
+        extra={canonical(column): cells.storable(value) for column, value in others.items()},
     )
-
-
-def pair(source: object, summary: object, **others: object) -> Row:
-    """Make a row of texts that came from no file. Errors are whole sentences."""
-    try:
-        return parse(Record(1, {"source": source, "summary": summary, **others}))
-    except InputError as error:
-        cause = str(error)
-        raise InputError(f"{cause[0].upper()}{cause[1:].removesuffix('.')}.") from error
 
 
 def _sentences(summary: str, cell: object) -> tuple[tuple[Span, ...], tuple[bool | None, ...]]:
@@ -64,11 +125,11 @@ def _sentences(summary: str, cell: object) -> tuple[tuple[Span, ...], tuple[bool
 
 
 def _given_sentence(item: object) -> tuple[str, bool | None]:
-    fields = item if isinstance(item, dict) else {"text": item}
-    if "text" not in fields:
+    parts = item if isinstance(item, dict) else {"text": item}
+    if "text" not in parts:
         raise InputError("one of the sentences has no “text”")
-    text = cells.text("sentence", fields["text"], limits.SUMMARY_LENGTH)
-    return text, cells.label(fields.get("label"))
+    text = cells.text("sentence", parts["text"], limits.SUMMARY_LENGTH)
+    return text, cells.label(parts.get("label"))
 
 
 def _labels(

@@ -1,63 +1,84 @@
-"""The one way in for every file of summaries."""
+"""The one way in for every file of summaries.
+
+Everything here streams in flat memory, and raises InputError when the file as a whole cannot be
+read, or when it is unclear which columns or sheets are meant.
+"""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from faithreview.engine.errors import InputError
-from faithreview.engine.files import decoding, delimited, jsonl
-from faithreview.engine.files.parsing import parse
-from faithreview.engine.files.rows import BadRow, Record, Row
+from faithreview.engine.files import cells, formats, parsing, paths, sheets
+from faithreview.engine.files.options import DETECT, ReadOptions
+from faithreview.engine.files.parsing import Entry
+from faithreview.engine.files.rows import BadRow, Located, Record, Row
+from faithreview.engine.files.sheets import Selection
 from faithreview.engine.text.canonical import canonical
 
-_JSON_SUFFIXES = {".jsonl", ".ndjson"}
+
+def read_rows(
+    path: Path, options: ReadOptions = DETECT, *, after: int = 0
+) -> Iterator[Row | BadRow]:
+    """Yield the rows whose ordinal is above `after`."""
+    with formats.opened(path, options.named) as contents:
+        yield from rows_of(sheets.select(contents, options), options, after=after)
 
 
-def read_rows(path: Path, *, after: int = 0) -> Iterator[Row | BadRow]:
-    """Yield the rows whose number is above `after`, in flat memory.
-
-    Raises InputError when the file as a whole cannot be read.
-    """
-    for record in _records(path):
-        if record.number > after:
-            yield record if isinstance(record, BadRow) else _row(record)
-
-
-def count_rows(path: Path, on_row: Callable[[], None] = lambda: None) -> int:
+def count_rows(
+    path: Path, options: ReadOptions = DETECT, on_row: Callable[[], None] = lambda: None
+) -> int:
     """Count the rows, good and bad. A file that passes this can be read to its end."""
     count = 0
-    for _ in _records(path):
-        count += 1
-        on_row()
-    if not count:
-        raise InputError("The file has no rows.")
+    with formats.opened(path, options.named) as contents:
+        for _ in _entries(sheets.select(contents, options), options):
+            count += 1
+            on_row()
     return count
 
 
-def _records(path: Path) -> Iterator[Record | BadRow]:
-    with decoding.open_text(path) as file:
-        lines = decoding.lines(file)
-        head = _through_first_words(lines)
-        first = head[-1].strip() if head else ""
-        if first in ("[", "{") or first.startswith("[{"):
-            raise InputError("The file is one JSON document. Save it as JSONL, one object a line.")
-        is_json = first.startswith("{") or path.suffix.lower() in _JSON_SUFFIXES
-        yield from (jsonl if is_json else delimited).records(chain(head, lines))
+def read_records(path: Path, options: ReadOptions = DETECT) -> Iterator[Record | BadRow]:
+    """Yield the records under the file's own names, whether or not any is a summary."""
+    with formats.opened(path, options.named) as contents:
+        selection = sheets.select(contents, options)
+        records = ((sheet, record) for sheet in selection.sheets for record in sheet.records())
+        for ordinal, (sheet, record) in enumerate(records, 1):
+            placed = replace(record, ordinal=ordinal, sheet=selection.label(sheet))
+            yield _storable(placed) if isinstance(placed, BadRow) else placed
 
 
-def _through_first_words(lines: Iterator[str]) -> list[str]:
-    head = []
-    for line in lines:
-        head.append(line)
-        if line.strip():
-            break
-    return head
+def rows_of(
+    selection: Selection, options: ReadOptions, *, after: int = 0
+) -> Iterator[Row | BadRow]:
+    numbered = enumerate(_entries(selection, options), 1)
+    for ordinal, (sheet, number, entry) in islice(numbered, after, None):
+        if isinstance(entry, BadRow):
+            yield _storable(replace(entry, ordinal=ordinal, sheet=sheet))
+            continue
+        at = Located(number, ordinal=ordinal, sheet=sheet, column=entry.column)
+        try:
+            yield entry.parse(at, options.system)
+        except InputError as error:
+            yield _storable(at.bad_row(str(error), entry.id, entry.values))
 
 
-def _row(record: Record) -> Row | BadRow:
-    try:
-        return parse(record)
-    except InputError as error:
-        given = record.values.get("id")
-        name = canonical(str(given))[:80] if isinstance(given, str | int) else ""
-        return BadRow(record.number, str(error), name)
+def _entries(
+    selection: Selection, options: ReadOptions
+) -> Iterator[tuple[str, int, Entry | BadRow]]:
+    """Yield the sheet, the number and the makings of each row."""
+    if selection.question:
+        raise InputError(parsing.as_sentence(selection.question))
+    for sheet in selection.sheets:
+        label, named = selection.label(sheet), options.named
+        for record in sheet.records():
+            if isinstance(record, BadRow):
+                yield label, record.number, record
+            else:
+                flat = paths.flattened(record.values, named)
+                for entry in parsing.entries(record.values, flat, sheet.plan_for(flat)):
+                    yield label, record.number, entry
+
+
+def _storable(row: BadRow) -> BadRow:
+    return replace(row, cause=canonical(row.cause), values=cells.salvaged(row.values))

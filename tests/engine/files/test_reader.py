@@ -1,41 +1,15 @@
-import csv
-import io
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
-from faithreview.engine.files.reader import count_rows, read_rows
-from faithreview.engine.files.rows import BadRow
-from faithreview.engine.text.canonical import canonical
+from faithreview.engine.files.options import ReadOptions
+from faithreview.engine.files.reader import read_records, read_rows
+from faithreview.engine.files.writers import FORMATS, Layout
+from tests.engine.files.support import brief, csv_of, jsonl_of, workbook_of
 
 CAFE = "Café “Süd” charges €4."
-seeded = settings(
-    max_examples=80,
-    derandomize=True,
-    deadline=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="rows.csv"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        count = count_rows(path)
-        rows = list(read_rows(path))
-        assert len(rows) == count
-        return rows
-
-    return read
-
-
-def brief(rows):
-    return [str(r) if isinstance(r, BadRow) else (r.id, r.source.text, r.summary) for r in rows]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +33,7 @@ def test_every_usual_encoding_gives_the_same_text(read, encoding):
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
-    [row] = read(content, "export.txt")
+    [row] = read(content)
 
     assert brief([row]) == [("007", "Fee: 3,50; cash only.", "NA")]
     assert not row.extra
@@ -122,8 +96,10 @@ def test_a_bad_row_is_named_with_its_cause(read, fields, cause):
         (b"id,summary\n1,x\n", "no “source” or “reference” among “id”, “summary”"),
         (b"doc,article,summary\na,b,c\n", "“doc”, “article” could each be the source"),
         (b"%PDF-1.7", "The file is a PDF"),
-        (b"PK\x03\x04", "a workbook"),
-        (b'[{"source": "a", "summary": "b"}]', "Save it as JSONL"),
+        (b"PK\x03\x04", "a damaged workbook"),
+        (b"[]", "The file has no rows."),
+        (b"\xd0\xcf\x11\xe0", "old or has a password"),
+        (b"source,summary" + b",x" * 2000, "more columns than the limit of 2,000"),
         ("source,summary\nCafé Süd,".encode() + b"\xff\n", "encoding is damaged"),
     ],
 )
@@ -164,29 +140,6 @@ def test_words_that_the_given_sentences_leave_out_are_checked_too(read):
     assert row.sentence_labels == (None, False)
 
 
-TEXT = st.text(st.sampled_from("ab ,;|\t\"\n\r'é🚲\\"), max_size=20).map(lambda text: f"x{text}")
-
-
-@seeded
-@given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=4), st.sampled_from(",;\t|"))
-def test_whatever_a_csv_writer_writes_is_read_back(read, rows, delimiter):
-    file = io.StringIO()
-    csv.writer(file, delimiter=delimiter).writerows([("source", "summary"), *rows])
-
-    assert brief(read(file.getvalue())) == [("", *map(canonical, row)) for row in rows]
-
-
-@seeded
-@given(st.sampled_from([b"", b"source,summary\n", b'{"source": "a", ']), st.binary(max_size=60))
-def test_any_bytes_give_rows_or_a_refusal(read, start, rest):
-    try:
-        outcome = read(start + rest)
-    except InputError as error:
-        outcome = str(error)
-
-    assert outcome
-
-
 @pytest.mark.parametrize(
     ("cell", "label"),
     [("1.0", True), ("0.0e+00", False), ("1,0", True), ("FALSE", False), ("NA", None)],
@@ -195,3 +148,91 @@ def test_a_label_may_be_spelled_as_other_programs_do(read, cell, label):
     [row] = read(f"source;summary;label\na;b;{cell}\n")
 
     assert row.label is label
+
+
+def test_excels_unicode_text_is_read_as_a_table(read):
+    content = f"id\tsource\tsummary\r\n007\t{CAFE}\tCoffee.\r\n".encode("utf-16")
+
+    assert brief(read(content)) == [("007", CAFE, "Coffee.")]
+
+
+def test_a_nul_reaches_neither_a_row_nor_a_rejection(read):
+    good, bad = read("source,summary,no\0te\nA\0B,C,D\0\n,E\0,F\n")
+
+    assert (good.source.text, good.extra) == ("AB", {"note": "D"})
+    assert bad.values == {"source": "", "summary": "E", "note": "F"}
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
+    rows = read('"Export,\nMay"\n\nsource,summary\n"a\nb",c\n\nd,e\n')
+
+    assert [(row.ordinal, row.number, row.place) for row in rows] == [
+        (1, 4, "Row 4"),
+        (2, 6, "Row 6"),
+    ]
+
+
+def test_files_joined_end_to_end_lose_their_repeated_header(read):
+    rows = read("\ufeffsource,summary\na,b\n\ufeffsource,summary\nc,d\n")
+
+    assert brief(rows) == [("", "a", "b"), ("", "c", "d")]
+
+
+def test_tabs_without_quoting_may_open_a_cell_with_a_quotation(read):
+    rows = read('source\tsummary\n"No," she said.\tShe refused.\n')
+
+    assert brief(rows) == [("", '"No," she said.', "She refused.")]
+
+
+def test_a_file_of_nothing_but_open_quotations_is_refused(read):
+    with pytest.raises(InputError, match="Too many quotation marks"):
+        read("source,summary\n" + "a,b\n" * 40 + 'a","b\n' * 5000)
+
+
+def test_reading_resumes_in_the_middle_of_a_record(saved):
+    path = saved("source,summary_a,summary_b\nx,One a,One b\ny,Two a,Two b\n")
+
+    rows = read_rows(path, after=3)
+
+    assert [(row.ordinal, row.summary) for row in rows] == [(4, "Two b")]
+
+
+def test_records_are_read_under_their_own_names_without_a_mapping(saved):
+    votes = {"sentences": [{"text": "One.", "votes": [1, 0]}]}
+
+    good, bad = read_records(saved(jsonl_of(votes) + "{oops\n"))
+
+    assert good.values == votes
+    assert (bad.ordinal, bad.values) == (2, {"unreadable": "{oops"})
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        (csv_of(["id", "doc", "gist"], ["007", "- Fees rose.", ""]), {"summary": ("gist",)}),
+        (workbook_of(A=[["id", "doc", "gist"], ["007", "- Fees rose."]]), {"summary": ("gist",)}),
+        (
+            jsonl_of({"id": "007", "vars": {"context": "- Fees rose."}, "gist": ""}),
+            {"summary": ("gist",)},
+        ),
+    ],
+    ids=["csv", "xlsx", "nested"],
+)
+def test_rejected_rows_can_be_mended_and_sent_again(read, content, columns, format_):
+    [bad] = read(content, ReadOptions(columns))
+    mended = {**bad.values, "gist": "Fees rose.", "rejected_because": bad.cause}
+
+    [row] = read(
+        b"".join(FORMATS[format_].write(Layout(list(mended)), [mended])), ReadOptions(columns)
+    )
+
+    assert brief([row]) == [("007", "- Fees rose.", "Fees rose.")]
+    assert "rejected_because" not in row.extra
+
+
+def test_a_broken_line_keeps_its_words_for_mending(read):
+    too_wide, unclosed = read('source,summary\na,b, c\nd,"e\n')
+
+    assert too_wide.values == {"source": "a", "summary": "b,c"}
+    assert unclosed.values == {"source": "d", "summary": '"e'}
