@@ -43,7 +43,7 @@ def sample_sentences(rows: Iterable[Row], most: int) -> list[Row]:
     kept: set[tuple[int, int]] = set()
     for wanted in (True, False):
         found = [
-            (row.number, at)
+            (row.ordinal, at)
             for row in rows
             for at, label in enumerate(row.sentence_labels)
             if label is wanted
@@ -55,6 +55,6 @@ def sample_sentences(rows: Iterable[Row], most: int) -> list[Row]:
 
 def _with_labels_at(row: Row, kept: set[tuple[int, int]]) -> Row:
     labels = tuple(
-        label if (row.number, at) in kept else None for at, label in enumerate(row.sentence_labels)
+        label if (row.ordinal, at) in kept else None for at, label in enumerate(row.sentence_labels)
     )
     return replace(row, label=None, sentence_labels=labels)

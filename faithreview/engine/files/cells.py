@@ -13,10 +13,9 @@ from faithreview.engine.text.canonical import canonical
 from faithreview.engine.text.documents import Document
 
 _LABELS = {
-    **dict.fromkeys(["1", "true", "yes", "backed", "faithful", "consistent"], True),
+    **dict.fromkeys(["1", "true", "yes", "backed", "faithful", "consistent", "supported"], True),
     **dict.fromkeys(["0", "false", "no", "not_backed", "not backed"], False),
     **dict.fromkeys(["unfaithful", "not faithful", "inconsistent", "unsupported"], False),
-    "supported": True,
 }
 _NO_LABEL = {"", "na", "n/a", "nan", "none", "null"}
 #: Where chat messages and retrieved documents keep their words.
@@ -26,7 +25,7 @@ _QUOTED_LIST = re.compile(rf"\[\s*+(?:(?:{_QUOTED.pattern})[\s,]*+)*+\]")
 
 
 def text(what: str, value: object, limit: int) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
         return ""
     if not isinstance(value, str | int | float):
         raise InputError(f"the {what} is a list or an object, not text")

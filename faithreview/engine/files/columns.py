@@ -90,15 +90,17 @@ class _Search:
             self._take(field, best)
 
     def _best(self, field: str) -> list[str]:
-        """Return the free columns of the best rank. Tools write all theirs, so empty ones lose."""
+        """Return the free columns of the best rank that has any."""
         ranks = [[name for name in rank if name not in self.taken] for rank in self._ranks(field)]
-        for rank in ranks:
-            if filled := [name for name in rank if self.shape[name] > Kind.OBJECT]:
-                return filled
-        for rank in ranks:
-            if left := [n for n in rank if self.shape[n] is Kind.EMPTY or plain(n) == field]:
-                return left
-        return []
+        filled = [[name for name in rank if self.shape[name] > Kind.OBJECT] for rank in ranks]
+        blank = [[name for name in rank if self.shape[name] is Kind.EMPTY] for rank in ranks]
+        # A tool writes all its columns, used or not. A person's empty one is still the one meant.
+        if field in self.layout.fields or field not in _TEXTS:
+            choices = filled + blank
+        else:
+            choices = [used or unused for used, unused in zip(filled, blank, strict=True)]
+        objects = [name for name in self._called([field]) if name not in self.taken]
+        return next(filter(None, choices), objects)
 
     def _ranks(self, field: str) -> Iterator[list[str]]:
         for name in self.layout.fields.get(field, "").split():
@@ -124,7 +126,9 @@ class _Search:
         if field not in ("summary", "source") or len(best) != 1 or self.layout.fields.get(field):
             return []
         if field == "summary":
-            return self._named_summaries()
+            is_named = names.names_a_summary(best[0])
+            lesser = self._called(names.RANKS[field][-1].split()) if is_named else []
+            return self._named_summaries() + [name for name in lesser if name not in self.taken]
         # "source" is as often a publisher or an address, beside the "article".
         others = self._called(" ".join(names.RANKS[field][:-1]).split())
         prose = [n for n in others if self.shape[n] is Kind.PROSE and n not in self.taken]

@@ -102,7 +102,7 @@ def _row(
         reference=reference,
         id=cells.name("id", given.get("id")),
         title=cells.name("title", given.get("title")),
-        system=cells.name("system", given.get("system")) or canonical(system),
+        system=cells.name("system", given.get("system") or system),
         label=cells.label(given.get("label")),
         sentence_labels=sentence_labels,
         extra={canonical(column): cells.storable(value) for column, value in others.items()},

@@ -38,10 +38,10 @@ def count_rows(
     return count
 
 
-def read_records(path: Path, options: ReadOptions = DETECT) -> Iterator[Record | BadRow]:
+def read_records(path: Path) -> Iterator[Record | BadRow]:
     """Yield the records under the file's own names, whether or not any is a summary."""
-    with formats.opened(path, options.named) as contents:
-        selection = sheets.select(contents, options)
+    with formats.opened(path) as contents:
+        selection = sheets.select(contents, DETECT)
         records = ((sheet, record) for sheet in selection.sheets for record in sheet.records())
         for ordinal, (sheet, record) in enumerate(records, 1):
             placed = replace(record, ordinal=ordinal, sheet=selection.label(sheet))

@@ -22,6 +22,7 @@ class Sheet:
     """A table, with what its first records tell of it."""
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
+        limits.check_columns(len(table.header))
         self.table = table
         self.name = canonical(table.name)
         self.options = options

@@ -50,6 +50,7 @@ def test_one_missing_summary_does_not_take_its_neighbour_with_it(read):
         ("source,summary,gpt_summary", [SOURCE, SUMMARY, SUMMARY], "each be the summary"),
         ("source,summary,summary", [SOURCE, SUMMARY, SUMMARY], "each be the summary"),
         ("source,output,claim", [SOURCE, SUMMARY, SUMMARY], "“output”, “claim” could each"),
+        ("source,response,human_summary", [SOURCE, SUMMARY, SUMMARY], "each be the summary"),
         ("source,article,summary", ["Daily Post", SOURCE, SUMMARY], "each be the source"),
     ],
 )
@@ -101,6 +102,13 @@ def test_a_row_without_its_context_is_not_checked_against_its_question(read):
     _, bad = read(jsonl_of(asked | {"retrieval_context": [SOURCE]}, asked))
 
     assert bad.cause == "the source is empty"
+
+
+@pytest.mark.parametrize("name", ["source", "context"])
+def test_an_empty_source_column_does_not_give_way_to_a_question(read, name):
+    rows = read(f"{name},input,output\n,When does it run?,At nine.\n")
+
+    assert brief(rows) == ["Row 2: the source is empty"]
 
 
 def test_a_key_that_first_appears_late_is_still_understood(read):

@@ -60,6 +60,17 @@ def test_lines_are_read_though_the_first_is_broken(read, first):
     assert brief([good]) == BOTH[:1]
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"data": {"source": "a b", "summary": "c d"}},
+        {"source": {"text": "a b"}, "summary": {"text": "c d"}},
+    ],
+)
+def test_a_single_nested_object_is_not_taken_for_a_frame(read, record):
+    assert brief(read(json.dumps(record))) == [("", "a b", "c d")]
+
+
 def test_an_item_that_is_no_object_is_rejected_alone(read):
     assert brief(read(json.dumps([ONE, None, TWO]))) == [
         BOTH[0],
@@ -82,12 +93,13 @@ def test_two_lists_of_rows_raise_a_question_that_a_sheet_answers(read, saved):
     ("content", "message"),
     [
         (json.dumps([ONE, TWO], indent=1)[:-20], r"not valid JSON\. .* on line 10"),
+        ('```json\n[{"source": "a"}]\n```', "not valid JSON. Expecting value on line 1"),
         ("{'source': 'a'}", "Expecting a name in double quotes on line 1"),
         ('{"a": ' * 5000, "nested more than 50 deep"),
         ('[{"a": ' + "[" * 5000, "nested more than 50 deep"),
         ('[{"a": ' + "1" * 5000, "number is too long"),
     ],
-    ids=["cut", "python", "objects", "lists", "number"],
+    ids=["cut", "fenced", "python", "objects", "lists", "number"],
 )
 def test_a_broken_document_is_refused_with_the_cause(read, content, message):
     with pytest.raises(InputError, match=message):

@@ -28,6 +28,7 @@ def test_every_usual_encoding_gives_the_same_text(read, encoding):
         'sep=;\nid;source;summary\n007;"Fee: 3,50; cash only.";NA\n',
         "id\tsource\tsummary\r007\tFee: 3,50; cash only.\tNA",
         'Export of May\n\n ID ,Source Text, SUMMARY ,\n007, "Fee: 3,50; cash only.",NA,\n,,,\n\n',
+        "Source:|Post|Title:|Fees|Model:|t5\nid|source|summary\n007|Fee: 3,50; cash only.|NA\n",
         "id|ARTICLE|output\n007|Fee: 3,50; cash only.|NA\n",
         '\n{"id": "007", "Source": "Fee: 3,50; cash only.", "summary": "NA"}\r\n\r\n',
     ],
@@ -236,3 +237,9 @@ def test_a_broken_line_keeps_its_words_for_mending(read):
 
     assert too_wide.values == {"source": "a", "summary": "b,c"}
     assert unclosed.values == {"source": "d", "summary": '"e'}
+
+
+def test_the_commas_of_a_long_source_are_not_taken_for_columns(read):
+    [row] = read(f"source\tsummary\n{'a, ' * 3000}\tb\n")
+
+    assert (row.source.text.count(","), row.summary) == (3000, "b")

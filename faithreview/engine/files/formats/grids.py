@@ -54,7 +54,8 @@ def find_header(lines: Iterable[Line], chosen: Collection[str]) -> Header:
         return Header(0, ())
     known = {number: names.count_known(cells, chosen) for number, cells in head.items()}
     widths = Counter(map(len, head.values()))
-    number = max(known, key=known.__getitem__)
+    # Notes above a table may say "Source" and "Title" too, but they name no summary.
+    number = max(head, key=lambda at: (known[at] > 1 and _has_summary(head[at]), known[at]))
     if known[number] < _FEWEST_KNOWN:
         usual = max(widths, key=lambda width: (width > 1, widths[width], width))
         number = next(number for number, cells in head.items() if len(cells) >= usual)
@@ -67,7 +68,6 @@ def find_header(lines: Iterable[Line], chosen: Collection[str]) -> Header:
 
 def named(cells: Sequence[str]) -> tuple[str, ...]:
     """Give each column a name of its own, by its position where it has none or shares one."""
-    limits.check_columns(len(cells))
     given = [cell or f"column {at}" for at, cell in enumerate(cells, 1)]
     uses = Counter(given)
     return tuple(f"{name} ({at})" if uses[name] > 1 else name for at, name in enumerate(given, 1))
@@ -81,6 +81,10 @@ def _as_names(cells: Sequence[object]) -> list[str]:
     while found and not found[-1]:
         found.pop()
     return found
+
+
+def _has_summary(cells: Sequence[str]) -> bool:
+    return "summary" in map(names.field_of, cells)
 
 
 def _is_prose(cell: str) -> bool:

@@ -14,7 +14,8 @@ from faithreview.engine.files.formats.json_outline import Node, outline
 from faithreview.engine.files.formats.tables import Contents, Records, Table
 from faithreview.engine.files.rows import Record
 
-_OPENING = re.compile(r"""[\s\ufeff]*(?:\{\s*["'}]|\[\s*([\[\]{"]))""")
+# JSON under a comment or a code fence counts, so that it is refused as JSON and not as CSV.
+_OPENING = re.compile(r"""[\s\ufeff]*+(?:(?:```|//).*+\s*+)*+(?:\{\s*["'}]|\[\s*([\[\]{"]))""")
 _WHOLE = "(top level)"
 
 
@@ -43,8 +44,9 @@ def _tables(file: TextFile, chosen: Collection[str]) -> list[Table]:
     if _is_by_key(root):
         return [Table(partial(_by_key, file, root))]
     lists = list(_lists_within(file, root, chosen))
-    may_be_a_row = root.length <= limits.ROW_LENGTH
-    return lists + [Table(partial(_top_level, file), _WHOLE)] * (may_be_a_row or not lists)
+    if lists and root.length > limits.ROW_LENGTH:
+        return lists
+    return [*lists, Table(partial(_top_level, file), _WHOLE)]
 
 
 def _lists_within(file: TextFile, root: Node, chosen: Collection[str]) -> Iterator[Table]:
@@ -119,9 +121,9 @@ def _is_by_column(root: Node) -> bool:
         return False
     if all(column.is_list for column in columns):
         return any(column.opening != "[{" for column in columns)
-    outer, inner = names.count_known(root.members), names.count_known(first.members)
-    is_likelier = outer > inner or (outer == inner and all(map(str.isdigit, first.members)))
-    return is_likelier and all(column.is_object for column in columns)
+    if names.count_known(first.members) or not all(column.is_object for column in columns):
+        return False
+    return names.count_known(root.members) > 0 or all(map(str.isdigit, first.members))
 
 
 def _is_by_key(root: Node) -> bool:
@@ -129,7 +131,8 @@ def _is_by_key(root: Node) -> bool:
     rows = list(root.members.values())
     if not rows or not all(row.is_object for row in rows) or names.count_known(root.members):
         return False
-    return all(map(str.isdigit, root.members)) or names.count_known(rows[0].members) > 1
+    is_numbered = all(map(str.isdigit, root.members))
+    return is_numbered or (len(rows) > 1 and names.count_known(rows[0].members) > 1)
 
 
 def _by_column(file: TextFile, root: Node) -> Records:
