@@ -28,10 +28,10 @@ def choice(name: str, *choices: str) -> str:
     return value
 
 
-def seconds(name: str, default: int) -> int:
+def number(name: str, default: int) -> int:
     value = text(name, str(default))
     if not value.isdecimal() or int(value) == 0:
-        raise ImproperlyConfigured(f"{name} must be a whole number of seconds, such as {default}.")
+        raise ImproperlyConfigured(f"{name} must be a whole number above 0, such as {default}.")
     return int(value)
 
 

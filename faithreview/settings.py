@@ -33,6 +33,8 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "apps.core",
     "apps.accounts",
     "apps.jobs",
@@ -127,10 +129,39 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_USERNAME_FORM_FIELD = "username"
 
+# API
+
+API_RATE = environment.number("FAITHREVIEW_API_RATE", 1200)
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["apps.api.authentication.TokenAuthentication"],
+    # DRF's views pass the sign-in middleware by, so this is what keeps visitors out.
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["apps.api.authentication.RateLimit"],
+    "DEFAULT_PARSER_CLASSES": ["apps.api.parsing.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "apps.api.parsing.AlwaysJson",
+    "DEFAULT_PAGINATION_CLASS": "apps.api.paging.CursorPaging",
+    "DEFAULT_SCHEMA_CLASS": "apps.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "apps.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "faithreview",
+    "DESCRIPTION": "Make a token under your account's menu, and give it under Authorize.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Enumerations stay where they are used, so that adding a value renames nothing.
+    "POSTPROCESSING_HOOKS": ["apps.api.schema.add_errors"],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+}
+
 # Jobs
 
 REDIS_URL = environment.redis_url()
-JOB_DEADLINE = timedelta(seconds=environment.seconds("FAITHREVIEW_JOB_DEADLINE", 300))
+JOB_DEADLINE = timedelta(seconds=environment.number("FAITHREVIEW_JOB_DEADLINE", 300))
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

@@ -12,4 +12,5 @@ urlpatterns = [
     path("", include("apps.campaigns.urls")),
     path("", include("apps.exchange.urls")),
     path("", include("apps.reports.urls")),
+    path("", include("apps.api.urls")),
 ]

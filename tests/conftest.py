@@ -10,27 +10,28 @@ from tests.support.site import installation
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-LEFT_OUT = pytest.StashKey[list[str]]()
+#: By marker: the program that those tests need, and how to get it.
+PROGRAMS = {
+    "browser": (CHROMIUM, "Install Chromium, or set CHROMIUM to the path of it or of Chrome."),
+    "libreoffice": (shutil.which("soffice"), "Install LibreOffice Calc and Writer."),
+}
+LEFT_OUT = pytest.StashKey[dict[str, list[str]]]()
 
 
 def pytest_collection_modifyitems(config, items):
-    in_browser = [item for item in items if item.get_closest_marker("browser")]
-    if in_browser and not CHROMIUM:
-        if os.environ.get("CI"):
-            raise pytest.UsageError("Chromium is missing, and CI may leave no test out.")
-        config.stash[LEFT_OUT] = [item.nodeid for item in in_browser]
-        for item in in_browser:
-            item.add_marker(pytest.mark.skip(reason="Chromium is missing"))
+    left_out = config.stash[LEFT_OUT] = {}
+    for marker, (program, advice) in PROGRAMS.items():
+        for item in (each for each in items if not program and each.get_closest_marker(marker)):
+            if os.environ.get("CI"):
+                raise pytest.UsageError(f"CI may leave no test out. {advice}")
+            left_out.setdefault(advice, []).append(item.nodeid)
+            item.add_marker(pytest.mark.skip(reason=advice))
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    if left_out := config.stash.get(LEFT_OUT, None):
-        terminalreporter.section("Left out, because Chromium is missing", yellow=True)
-        terminalreporter.line("\n".join(left_out))
-        terminalreporter.line(
-            "\nInstall it (on Debian: apt-get install chromium), "
-            "or set CHROMIUM to the path of a Chromium or Chrome program."
-        )
+    for advice, tests in config.stash.get(LEFT_OUT, {}).items():
+        terminalreporter.section("Left out, because a program is missing", yellow=True)
+        terminalreporter.line("\n".join([*tests, "", advice]))
 
 
 @pytest.fixture(scope="session")

@@ -55,6 +55,10 @@ class ProjectForm(forms.Form):
     name = TextField(label="Project name", max_length=100)
 
 
+class TokenForm(forms.Form):
+    name = TextField(label="What is it for?", max_length=100)
+
+
 class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=Role.choices, coerce=Role, initial=Role.EDITOR)
 

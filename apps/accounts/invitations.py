@@ -1,8 +1,6 @@
 """Joining a project by a link, with no mail server."""
 
-import hashlib
 import ipaddress
-import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -12,7 +10,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
-from apps.accounts import audit
+from apps.accounts import audit, passes
 from apps.accounts.models import Invitation, Project, Role, User
 from apps.core.errors import RefusedError
 
@@ -24,11 +22,11 @@ def create(
     project: Project, role: Role, *, places: int = 1, by: User, route: str = "join"
 ) -> tuple[Invitation, str]:
     """Return the invitation with its link to `route`, which cannot be shown again."""
-    token = secrets.token_urlsafe(24)
+    token = passes.new()
     invitation = project.invitations.create(
         role=role,
         places=places,
-        token_hash=_hash(token),
+        token_hash=passes.hash_of(token),
         expires_at=timezone.now() + LIFETIME,
         created_by=by,
     )
@@ -38,7 +36,7 @@ def create(
 
 def find(token: str) -> Invitation | None:
     usable = Invitation.objects.usable().select_related("project", "created_by")
-    return usable.filter(token_hash=_hash(token)).first()
+    return usable.filter(token_hash=passes.hash_of(token)).first()
 
 
 @transaction.atomic
@@ -66,7 +64,3 @@ def links_work_only_here() -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -117,7 +117,6 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
 class Invitation(Keyed):
     project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=16, choices=Role.choices)
-    #: Only the hash is kept, so that a copy of the database lets nobody in.
     token_hash = models.CharField(max_length=64, unique=True)
     places = models.PositiveSmallIntegerField(default=1)
     taken = models.PositiveSmallIntegerField(default=0)
@@ -133,6 +132,21 @@ class Invitation(Keyed):
 
     def __str__(self) -> str:
         return f"Invitation as {self.role}"
+
+
+class Token(Keyed):
+    """Lets a program act as its owner through the API."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class AuditEntry(models.Model):

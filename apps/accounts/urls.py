@@ -1,13 +1,15 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from apps.accounts.views import members, projects, signin
+from apps.accounts.views import members, projects, signin, tokens
 
 urlpatterns = [
     path("", projects.home, name="home"),
     path("sign-in/", signin.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", signin.ChangePassword.as_view(), name="password"),
+    path("tokens/", tokens.token_list, name="tokens"),
+    path("tokens/<slug:key>/revoke/", tokens.revoke, name="revoke-token"),
     path("setup/<slug:token>/", signin.setup, name="setup"),
     path("join/<slug:token>/", signin.join, name="join"),
     path("projects/", projects.project_list, name="projects"),

@@ -20,6 +20,7 @@ from apps.campaigns.models import (
 )
 from apps.campaigns.workload import Workload
 from apps.corpus.access import concealed
+from apps.corpus.models import Sentence
 
 
 def campaign_for(user: User, key: str) -> Campaign:
@@ -53,6 +54,11 @@ def assignment_for(user: User, key: str) -> Assignment:
     assignment = get_object_or_404(related, key=key)
     admit(user, assignment.campaign.project, Role.ANNOTATOR)
     return assignment
+
+
+def sentence_in(assignment: Assignment, serial: int) -> Sentence:
+    pinned = Sentence.objects.filter(placements__revision=assignment.review.revision_id)
+    return get_object_or_404(pinned, serial=serial)
 
 
 def owed_summaries(project: Project, user: User) -> list[QuerySet[Any, Any]]:

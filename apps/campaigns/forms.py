@@ -98,10 +98,12 @@ class CampaignForm(SettingsForm):
             self.add_error("size", "Say how many summaries the sample should have.")
 
     @property
-    def plan(self) -> Plan | None:
+    def has_plan(self) -> bool:
         """A name is not needed for it, so that the preview is there before one is typed."""
-        if not self.is_bound or self.errors.keys() - {"name"}:
-            return None
+        return self.is_bound and self.errors.keys() <= {"name"}
+
+    @property
+    def plan(self) -> Plan:
         fields = dict(self.cleaned_data)
         people, size = fields.pop("people"), fields.pop("size")
         campaign = Campaign(project=self.wanted.project, filter=self.wanted.query, **fields)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from apps.accounts import audit
+from apps.accounts import audit, projects
 from apps.accounts.models import User
 from apps.campaigns import participants, practice, slots, tasks
 from apps.campaigns.models import Assignment, Campaign, CampaignState, Item, Practice, Use
@@ -21,9 +21,10 @@ _ITEMS_AT_A_TIME = 200
 def start(plan: Plan, people: Iterable[User], *, by: User) -> Campaign:
     """It stays paused until all of its slots are there, which takes several transactions."""
     _require_possible(plan)
-    campaign, draw = plan.campaign, plan.draw
+    campaign, draw, population = plan.campaign, plan.draw, plan.population
     with transaction.atomic():
-        campaign.created_by, campaign.population = by, plan.population
+        campaign.created_by, campaign.population = by, population
+        _require_free_name(campaign, campaign.name)
         campaign.save()
         audit.record(campaign.project, "campaign.created", by=by, target=campaign)
         for user in people:
@@ -70,10 +71,13 @@ def amend(
             with transaction.atomic():
                 slots.add(campaign, ids)
                 slots.seat_surplus(ids)
-    campaign.name, campaign.guidelines = name, guidelines
-    campaign.limit_per_person = limit_per_person
-    campaign.save(update_fields=["name", "guidelines", "reviews_per_summary", "limit_per_person"])
-    audit.record(campaign.project, "campaign.amended", by=by, target=campaign)
+        campaign.save(update_fields=["reviews_per_summary"])
+    with transaction.atomic():
+        _require_free_name(campaign, name)
+        campaign.name, campaign.guidelines = name, guidelines
+        campaign.limit_per_person = limit_per_person
+        campaign.save(update_fields=["name", "guidelines", "limit_per_person"])
+        audit.record(campaign.project, "campaign.amended", by=by, target=campaign)
 
 
 @transaction.atomic
@@ -127,6 +131,12 @@ def _pin(campaign: Campaign, candidates: Sequence[Candidate], use: Use) -> None:
 def _require_possible(plan: Plan) -> None:
     if plan.obstacles:
         raise RefusedError(" ".join(plan.obstacles))
+
+
+def _require_free_name(campaign: Campaign, name: str) -> None:
+    projects.lock(campaign.project)
+    if campaign.project.campaigns.filter(name=name).exclude(key=campaign.key).exists():
+        raise RefusedError("This project already has a campaign of that name.")
 
 
 def _require_not_closed(campaign: Campaign) -> None:

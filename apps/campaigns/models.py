@@ -74,6 +74,7 @@ class Campaign(Keyed):
 
     class Meta:
         constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="campaign_name_is_unique"),
             models.CheckConstraint(
                 condition=Q(state=CampaignState.CLOSED, closed_at__isnull=False)
                 | ~Q(state=CampaignState.CLOSED) & Q(closed_at=None),
@@ -194,6 +195,9 @@ class Progress(models.TextChoices):
     SKIPPED = "skipped"
 
 
+STATUSES = ("counted", "surplus", "unfinished", "skipped", "gold", "practice", "excluded")
+
+
 class Assignment(Keyed):
     """An item as one person gets it. Work counts only while it fills a slot."""
 
@@ -219,7 +223,7 @@ class Assignment(Keyed):
         ]
 
     def __str__(self) -> str:
-        return f"{'Practice' if self.use == Use.PRACTICE else 'Summary'} {self.number}"
+        return f"{'Practice' if self.is_practice else 'Summary'} {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("assignment", args=[self.key])
@@ -229,8 +233,12 @@ class Assignment(Keyed):
         return self.participant.campaign
 
     @property
+    def is_practice(self) -> bool:
+        return self.use == Use.PRACTICE
+
+    @property
     def status(self) -> str:
-        """What becomes of its answers: only those that are "counted" go into the results."""
+        """One of `STATUSES`. Only answers that are "counted" go into the results."""
         if self.participant.standing == Standing.EXCLUDED:
             return "excluded"
         if self.progress == Progress.SKIPPED:

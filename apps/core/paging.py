@@ -45,6 +45,10 @@ def page_of(rows: QuerySet[Row], order: str, cursor: str, size: int = PAGE_SIZE)
     )
 
 
+def is_cursor(cursor: str, order: str) -> bool:
+    return _read_cursor(cursor, order)[1] is not None
+
+
 def _read_cursor(cursor: str, order: str) -> tuple[bool, Any]:
     try:
         forwards, anchor = signing.Signer(salt=order).unsign_object(cursor)

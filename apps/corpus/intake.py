@@ -33,8 +33,11 @@ class Draft:
         source, reference = (
             Source.of(project, text) if text else None for text in (row.source, row.reference)
         )
-        identity = [row.id, row.system, str(source), str(reference), row.summary]
-        fingerprint = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+        identity = [row.system, str(source), str(reference), row.summary]
+        fingerprint = _hash("", *identity)
+        # An id that we made up comes back with an export, and is then still no id.
+        if row.id not in ("", _made_up_id(fingerprint)):
+            fingerprint = _hash(row.id, *identity)
         return cls(row, row.title or _opening(row.context.text), fingerprint, source, reference)
 
 
@@ -93,7 +96,7 @@ def _summary(batch: Batch, draft: Draft) -> Summary:
     return Summary(
         project=batch.project,
         batch=batch,
-        external_id=row.id or f"s{draft.fingerprint[:8]}",
+        external_id=row.id or _made_up_id(draft.fingerprint),
         title=draft.title,
         system=row.system,
         label=row.label,
@@ -129,6 +132,14 @@ def _note_columns(batch: Batch, drafts: Sequence[Draft]) -> None:
     if (columns := list(dict.fromkeys(names))[:_EXPORTED_COLUMNS]) != batch.columns:
         batch.columns = columns
         batch.save(update_fields=["columns"])
+
+
+def _hash(*identity: str) -> str:
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+
+
+def _made_up_id(fingerprint: str) -> str:
+    return f"s{fingerprint[:8]}"
 
 
 def _opening(source: str) -> str:

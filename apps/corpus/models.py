@@ -13,7 +13,7 @@ from apps.accounts.models import Project, User
 from apps.core.models import Keyed, choices_of
 from faithreview.engine.checker.findings import ErrorType, Verdict
 from faithreview.engine.results import Status
-from faithreview.engine.text.documents import Document, Part
+from faithreview.engine.text.documents import Document, Page, Part
 from faithreview.engine.text.spans import Span
 
 
@@ -24,6 +24,7 @@ class Source(models.Model):
     sha256 = models.CharField(max_length=64)
     length = models.PositiveIntegerField()
     parts = models.JSONField(default=list)
+    pages = models.JSONField(default=list)
     text = models.TextField()
 
     class Meta:
@@ -37,18 +38,21 @@ class Source(models.Model):
     @classmethod
     def of(cls, project: Project, document: Document) -> "Source":
         parts = [asdict(part) for part in document.parts]
-        identity = document.text + (f"\0{json.dumps(parts)}" if parts else "")
+        pages = [asdict(page) for page in document.pages]
+        identity = "\0".join([document.text, *map(json.dumps, filter(None, [parts, pages]))])
         return cls(
             project=project,
             sha256=hashlib.sha256(identity.encode()).hexdigest(),
             length=len(document.text),
             parts=parts,
+            pages=pages,
             text=document.text,
         )
 
     @property
     def document(self) -> Document:
-        return Document(self.text, tuple(Part(**part) for part in self.parts))
+        parts, pages = (Part(**p) for p in self.parts), (Page(**p) for p in self.pages)
+        return Document(self.text, tuple(parts), tuple(pages))
 
 
 class Origin(models.TextChoices):
@@ -344,6 +348,11 @@ class Sentence(SentenceState):
         return f"Sentence {self.serial}"
 
 
+class PlacementQuerySet(models.QuerySet["Placement"]):
+    def current(self) -> "PlacementQuerySet":
+        return self.filter(revision__number=F("revision__summary__revision_number"))
+
+
 class Placement(models.Model):
     """Where a sentence stands in a revision."""
 
@@ -355,6 +364,8 @@ class Placement(models.Model):
     )
     position = models.PositiveIntegerField()
     start = models.PositiveIntegerField()
+
+    objects = PlacementQuerySet.as_manager()
 
     class Meta:
         ordering = ["revision_id", "position"]

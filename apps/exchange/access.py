@@ -1,10 +1,16 @@
-"""The one door to imports and exports."""
+"""The one door to uploads, imports and exports."""
 
 from django.shortcuts import get_object_or_404
 
 from apps.accounts.access import admit
 from apps.accounts.models import Role, User
-from apps.exchange.models import Export, Import
+from apps.exchange.models import Export, Import, Upload
+
+
+def upload_for(user: User, key: str) -> Upload:
+    upload = get_object_or_404(Upload.objects.select_related("project"), key=key, created_by=user)
+    admit(user, upload.project, Role.EDITOR)
+    return upload
 
 
 def import_for(user: User, key: str) -> Import:

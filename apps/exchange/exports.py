@@ -15,7 +15,8 @@ from apps.exchange.models import Export
 from apps.exchange.orders import Order
 from apps.jobs import queue
 from apps.jobs.models import Priority
-from faithreview.engine.files.writers import FORMATS
+from apps.jobs.progress import progress_of
+from faithreview.engine.files.writers import FORMATS, Layout, Records
 
 #: Up to this many summaries, a page waits for its file. More become a job.
 AT_ONCE = 2_000
@@ -27,21 +28,30 @@ def is_small(project: Project, order: Order) -> bool:
 
 
 def write_now(project: Project, order: Order, *, by: User) -> IO[bytes]:
-    """Return a temporary file, which is gone once it is closed."""
     table = order.table_in(project)
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    file = spooled(order.format, table.layout, table.records())
+    _record(project, order, by)
+    return file
+
+
+def spooled(format_: str, layout: Layout, records: Records) -> IO[bytes]:
+    """Return a temporary file, which is gone once it is closed."""
     try:
-        file.writelines(FORMATS[order.format].write(table.layout, table.records()))
+        file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+        file.writelines(FORMATS[format_].write(layout, records))
         file.seek(0)
     except OSError as error:
-        raise RefusedError(f"The export could not be written: {error.strerror}.") from error
-    _record(project, order, by)
+        raise RefusedError(f"The file could not be written: {error.strerror}.") from error
     return file
 
 
 @transaction.atomic
 def start(project: Project, order: Order, *, by: User) -> Export:
+    """Asking again while the file is being written gives the same export."""
     order.table_in(project)
+    for twin in project.exports.filter(created_by=by, order=asdict(order), size=None):
+        if progress_of(twin.job_group).active:
+            return twin
     export = project.exports.create(
         order=asdict(order), name=name_of(project, order), created_by=by
     )
@@ -52,15 +62,7 @@ def start(project: Project, order: Order, *, by: User) -> Export:
         group=export.job_group,
         priority=Priority.SOON,
     )
-    # It belongs to no project, so that the file goes even if the project has gone first.
-    queue.enqueue(
-        tasks.erase_export,
-        [[export.pk]],
-        project=None,
-        group="deletion",
-        subject=export.key,
-        delay=KEPT_FOR,
-    )
+    tasks.queue_erasing(tasks.erase_export, export, KEPT_FOR)
     _record(project, order, by)
     return export
 

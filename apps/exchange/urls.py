@@ -5,6 +5,11 @@ from apps.exchange.views import exporting, importing
 urlpatterns = [
     path("projects/<slug:key>/add/", importing.add, name="add"),
     path("projects/<slug:key>/add/example/", importing.load_example, name="load-example"),
+    path("uploads/<slug:key>/", importing.preview, name="preview"),
+    path("uploads/<slug:key>/discard/", importing.discard_upload, name="discard-upload"),
+    path(
+        "imports/<slug:key>/rejected.<slug:suffix>", importing.rejected_rows, name="rejected-rows"
+    ),
     path("imports/<slug:key>/", importing.import_report, name="import"),
     path("imports/<slug:key>/cancel/", importing.cancel_import, name="cancel-import"),
     path("imports/<slug:key>/resume/", importing.resume_import, name="resume-import"),

@@ -5,6 +5,7 @@ from django import forms
 
 from apps.core.forms import TextField
 from apps.core.models import choices_of
+from apps.core.uploads import DocumentsField
 from apps.corpus.models import Decision, Sentence
 from apps.review.judgments import Answer, Envelope
 from apps.review.models import JUDGMENT_CHOICES, Judgment
@@ -114,7 +115,7 @@ def _slices(document: Document, offsets: list[tuple[int, int]]) -> list[Span]:
     for start, end in offsets:
         if not any(first <= start < end <= last for first, last in document.stretches):
             raise forms.ValidationError("A passage must lie within the text, and within one part.")
-    return [Span.of(document.text, start, end) for start, end in offsets]
+    return [document.cite(Span.of(document.text, start, end)) for start, end in offsets]
 
 
 class FixForm(forms.Form):
@@ -138,14 +139,23 @@ class HoldForm(forms.Form):
 class SourceForm(forms.Form):
     source = TextField(
         label="New source",
+        required=False,
         widget=forms.Textarea(attrs={"rows": 20, "dir": "auto", "class": "prose"}),
     )
+    documents = DocumentsField(label="Or take it from documents", limit=limits.SOURCE_LENGTH)
 
     def clean_source(self) -> Document:
         text = self.cleaned_data["source"]
+        if not (text or self.files):
+            raise forms.ValidationError("The source is empty.")
         if len(text) > limits.SOURCE_LENGTH:
             raise forms.ValidationError(f"The limit is {limits.SOURCE_LENGTH:,} characters.")
         return Document(text)
+
+    @property
+    def document(self) -> Document:
+        document: Document = self.cleaned_data["documents"] or self.cleaned_data["source"]
+        return document
 
 
 class PositionForm(forms.Form):

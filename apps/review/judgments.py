@@ -14,6 +14,7 @@ from apps.core.errors import RefusedError
 from apps.corpus import state
 from apps.corpus.models import Sentence, Summary
 from apps.review.models import Judgment, Mode, Purpose, Review
+from faithreview.engine.text.documents import Citation
 from faithreview.engine.text.spans import Span
 
 
@@ -39,7 +40,7 @@ class Answer:
             value=judgment.value,
             error_type=judgment.error_type,
             spans=[Span(**span) for span in judgment.spans],
-            quotes=[Span(**quote) for quote in judgment.quotes],
+            quotes=[(Citation if "place" in quote else Span)(**quote) for quote in judgment.quotes],
             note=judgment.note,
             kept=judgment.kept,
             unsure=judgment.unsure,

@@ -10,6 +10,7 @@ from apps.corpus.models import Decision, Placement, Sentence
 from apps.review.marking import Pieces, pieces_of
 from apps.review.models import Judgment
 from apps.scoring.models import Verdict
+from faithreview.engine.results import Status
 
 Passage = dict[str, Any]
 
@@ -44,10 +45,24 @@ class Line:
         return self.sentence.judged_error_type or (flag.error_type if flag else "")
 
     @property
+    def status(self) -> str:
+        """The checker's, unless a person says that the sentence claims nothing."""
+        return Status.NO_CLAIM.value if self.outcome == Decision.NO_CLAIM else self.sentence.status
+
+    @property
+    def faulty_words(self) -> list[Passage]:
+        """What the checker objects to, as slices of the summary."""
+        return shifted(self.flag.spans, self.placement.start) if self.flag else []
+
+    @property
+    def checkers_quotes(self) -> list[Passage]:
+        return self.verdict.quotes if self.verdict else []
+
+    @property
     def best_quotes(self) -> list[Passage]:
         """The person's own quotes, else the checker's."""
         own: list[Passage] = self.judgment.quotes if self.judgment else []
-        return own or (self.verdict.quotes if self.verdict else [])
+        return own or self.checkers_quotes
 
     @property
     def outcome(self) -> str:
@@ -69,7 +84,7 @@ class Line:
             "unjudged": self.sentence.campaign_label
             or self.sentence.verdict
             or self.sentence.status,
-            "quotes": offsets_of(self.verdict.quotes if self.verdict else []),
+            "quotes": offsets_of(self.checkers_quotes),
             "faults": offsets_of(flag.source_spans if flag else []),
             "judgment": self.judgment and data_of(self.judgment),
         }
@@ -80,6 +95,7 @@ def data_of(judgment: Judgment) -> dict[str, Any]:
         "key": judgment.key.hex,
         "user": judgment.author.key,
         "email": judgment.author.email,
+        "places": {quote["start"]: quote["place"] for quote in judgment.quotes if "place" in quote},
         "answer": {
             "value": judgment.value,
             "error_type": judgment.error_type,
@@ -117,3 +133,7 @@ def with_configurations(lines: list[Line]) -> list[Line]:
 
 def offsets_of(passages: Sequence[Passage]) -> list[tuple[int, int]]:
     return [(passage["start"], passage["end"]) for passage in passages]
+
+
+def shifted(spans: list[Passage], by: int) -> list[Passage]:
+    return [span | {"start": span["start"] + by, "end": span["end"] + by} for span in spans]

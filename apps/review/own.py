@@ -115,5 +115,7 @@ def _opinions(review: Review, answers: dict[int, Judgment]) -> dict[int, Opinion
 @cached(LRUCache(256), key=lambda revision, _: (revision.pk, revision.created_at), lock=Lock())
 def _likely(revision: Revision, texts: tuple[str, ...]) -> list[list[Passage]]:
     """Kept, since every judgment's reply shows them again and a source may be long."""
-    found = likely_passages(revision.context.document, texts)
-    return [[asdict(span) for span in spans] for spans in found]
+    source = revision.context.document
+    return [
+        [asdict(source.cite(span)) for span in spans] for spans in likely_passages(source, texts)
+    ]

@@ -124,7 +124,7 @@ def _check(results: Results, metric: Metric, revisions: list[Revision], lease: L
     for unseen, measured in zip(gaps.values(), metric.score(cases, lease.beat), strict=True):
         fresh |= dict(zip(unseen, measured.findings, strict=True))
     results.verdicts += [
-        verdicts.of(finding, placement.sentence, results.configuration)
+        verdicts.of(finding, placement, results.configuration)
         for placement, finding in fresh.items()
         if not finding.failure
     ]

@@ -1,20 +1,24 @@
 """What a run would do, worked out before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import timedelta
 from functools import cached_property
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from apps.accounts.models import Project
+from apps.accounts.models import Project, User
 from apps.corpus.models import Revision
 from apps.scoring import measuring
 from apps.scoring.ledger import ProjectLedger
+from apps.scoring.models import Run
 from apps.scoring.recipes import Recipe
 from faithreview.engine.errors import ModelUnavailableError
 from faithreview.engine.llm.ledger import Budget, Usage
 from faithreview.engine.metrics.base import Metric
 
 _SAMPLE = 50
+_RESENT_WITHIN = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,20 @@ class Plan:
         if self.budget.dollars is not None and self.estimate and self.estimate.cost is None:
             found.append("This LLM's price is unknown, so give the budget in tokens.")
         return found
+
+    def twin(self, by: User) -> Run | None:
+        """The same run, if this person started it a moment ago on the same texts."""
+        wanted = [(asdict(recipe), threshold) for recipe, threshold in self.thresholds.items()]
+        since = timezone.now() - _RESENT_WITHIN
+        for run in self.project.runs.filter(created_by=by, name=self.name, created_at__gt=since):
+            if (
+                run.budget == self.budget
+                and list(run.series.values_list("asked_for", "threshold")) == wanted
+                and run.revisions.count() == self.revisions.count()
+                and not self.revisions.exclude(runs=run).exists()
+            ):
+                return run
+        return None
 
     def _step(self, recipe: Recipe) -> Step:
         from faithreview.engine.models import hub

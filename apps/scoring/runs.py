@@ -90,7 +90,7 @@ def _set_budget(run: Run, budget: Budget) -> None:
 
 
 @transaction.atomic
-def check_now(revision: Revision) -> None:
+def check_now(revision: Revision, priority: Priority = Priority.URGENT) -> None:
     """Check one revision ahead of any batch."""
     summary = revision.summary
     _clear_failures([summary.pk])
@@ -108,7 +108,7 @@ def check_now(revision: Revision) -> None:
         [[revision.pk]],
         project=summary.project,
         group=summary.job_group,
-        priority=Priority.URGENT,
+        priority=priority,
     )
 
 

@@ -25,7 +25,7 @@ def request(revision: Revision, against: str) -> str:
             tasks.trace,
             [[revision.pk]],
             project=revision.summary.project,
-            group=f"trace:{revision.pk}",
+            group=job_group(revision),
             subject=against,
             priority=Priority.URGENT,
         )
@@ -36,5 +36,9 @@ def retry(revision: Revision, against: str) -> None:
     queue.retry(_jobs(revision, against))
 
 
+def job_group(revision: Revision) -> str:
+    return f"trace:{revision.summary.key}:{revision.number}"
+
+
 def _jobs(revision: Revision, against: str) -> JobQuerySet:
-    return Job.objects.filter(group=f"trace:{revision.pk}", subject=against)
+    return Job.objects.filter(group=job_group(revision), subject=against)

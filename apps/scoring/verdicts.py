@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from apps.accounts.models import Project
 from apps.corpus import state
-from apps.corpus.models import Decision, Revision, Sentence
+from apps.corpus.models import Decision, Placement, Revision, Sentence
 from apps.scoring.models import CheckerChoice, Configuration, Verdict
 from faithreview.engine.checker.findings import Finding
 from faithreview.engine.results import Status
@@ -14,12 +14,13 @@ from faithreview.engine.text.canonical import canonical
 _PART = ("status", "verdict", "score", "error_type")
 
 
-def of(finding: Finding, sentence: Sentence, configuration: Configuration) -> Verdict:
+def of(finding: Finding, placement: Placement, configuration: Configuration) -> Verdict:
+    source = getattr(placement.revision, configuration.against).document
     verdict = Verdict(
         configuration=configuration,
-        sentence=sentence,
+        sentence=placement.sentence,
         score=finding.score,
-        quotes=[asdict(quote) for quote in finding.quotes],
+        quotes=[asdict(source.cite(quote)) for quote in finding.quotes],
         working=finding.working,
         caveat=finding.caveat,
     )

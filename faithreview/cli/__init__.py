@@ -16,6 +16,7 @@ from faithreview.cli.score import score
 from faithreview.cli.selftest import selftest
 from faithreview.cli.serve import serve, worker
 from faithreview.cli.terminal import CommandGroup
+from faithreview.cli.tokens import token
 from faithreview.cli.users import user
 
 
@@ -34,6 +35,7 @@ from faithreview.cli.users import user
         import_,
         export,
         user,
+        token,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

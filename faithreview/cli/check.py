@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from faithreview.cli import measuring, options
-from faithreview.cli.terminal import printable, say, write
+from faithreview.cli.terminal import printable, quoted, say, write
 from faithreview.engine.checker.findings import Verdict
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits, writers
@@ -31,14 +31,19 @@ Results = Iterable[tuple[str, Result]]
 
 @click.command()
 @click.argument("file", type=options.FILE, required=False)
-@click.option("--source", type=options.FILE, help="A text file that holds one source.")
-@click.option("--summary", type=options.FILE, help="A text file that holds its summary.")
+@click.option(
+    "--source",
+    type=options.FILE,
+    multiple=True,
+    help="A document. Repeat it for a source in parts.",
+)
+@click.option("--summary", type=options.FILE, help="A document that holds the summary.")
 @options.reading_options
 @options.format_option("text", "jsonl", "csv", "json")
 @measuring.metric_options
 def check(
     file: Path | None,
-    source: Path | None,
+    source: tuple[Path, ...],
     summary: Path | None,
     reading: ReadOptions,
     format_: str,
@@ -84,11 +89,12 @@ class _Tally:
     def exit_status(self) -> int:
         return 2 if self.unchecked_rows else 1 if self.sentences[Verdict.NOT_BACKED] else 0
 
-    def check_pair(self, source: Path, summary: Path) -> Results:
+    def check_pair(self, source: Iterable[Path], summary: Path) -> Results:
         from faithreview.engine.files.parsing import pair
 
         row = pair(
-            options.read(source, limits.SOURCE_LENGTH), options.read(summary, limits.SUMMARY_LENGTH)
+            options.read(source, limits.SOURCE_LENGTH),
+            options.read([summary], limits.SUMMARY_LENGTH),
         )
         [(_, result)] = self._check([row], total=1)
         if result.score is None:
@@ -140,7 +146,7 @@ def _describe(sentence: SentenceResult) -> Iterator[str]:
     kind = f"{sentence.error_type}: " if sentence.error_type else ""
     details = [
         f"{kind}{sentence.reason or ''}",
-        *(f"“{quote.text}”" for quote in sentence.quotes),
+        *map(quoted, sentence.quotes),
         sentence.caveat or "",
     ]
     shown = outcome if sentence.verdict is Verdict.BACKED else outcome.upper()

@@ -9,6 +9,7 @@ from faithreview.cli import options
 from faithreview.cli.database import open_database, project_option
 from faithreview.cli.terminal import CommandError, progress, write
 from faithreview.engine.files.writers import FORMATS
+from faithreview.engine.text.canonical import canonical
 
 if TYPE_CHECKING:
     from apps.accounts.models import Project
@@ -58,8 +59,7 @@ def export(name: str, format_: str, table: str | None, campaign: str | None, **r
 
 
 def _campaign_named(project: "Project", name: str) -> "Campaign":
-    fitting = [each for each in project.campaigns.all() if name in (each.name, each.key)]
-    if len(fitting) == 1:
-        return fitting[0]
-    known = ", ".join(f"“{each}” ({each.key})" for each in project.campaigns.all()) or "none"
-    raise CommandError(f"Give the name or the key of one campaign. The project has: {known}.")
+    if campaign := project.campaigns.filter(name=canonical(name)).first():
+        return campaign
+    known = ", ".join(f"“{each}”" for each in project.campaigns.all()) or "none"
+    raise CommandError(f"There is no campaign named “{name}”. The project has: {known}.")

@@ -10,6 +10,7 @@ import click
 from faithreview.cli import options
 from faithreview.cli.database import open_database, project_option
 from faithreview.cli.terminal import CommandError, progress, say
+from faithreview.engine.files.options import ReadOptions
 
 if TYPE_CHECKING:
     from apps.exchange.models import Import
@@ -23,15 +24,16 @@ _SAVED = "The summaries are saved, and `faithreview serve` or `worker` will go o
 @click.argument("file", type=options.FILE)
 @project_option
 @click.option("--no-check", is_flag=True, help="Queue no checks; sentences stay pending.")
-def import_(file: Path, name: str, no_check: bool) -> None:
-    """Add a CSV or JSONL FILE to a project, and wait for the verdicts.
+@options.reading_options
+def import_(file: Path, name: str, no_check: bool, reading: ReadOptions) -> None:
+    """Add a CSV, XLSX, JSON or JSONL FILE to a project, and wait for the verdicts.
 
     The project is created if need be. Exits with 2 when a row was rejected or a check failed.
     """
-    from faithreview.engine.files.reader import count_rows
+    from faithreview.engine.files.preview import require_plain
 
     # A file that cannot be read should not leave an empty project behind.
-    count_rows(file)
+    require_plain(file, reading)
     open_database()
 
     from django.core.files import File
@@ -41,12 +43,13 @@ def import_(file: Path, name: str, no_check: bool) -> None:
 
     project = projects.named(name) or projects.create(name, by=None)
     with file.open("rb") as content:
-        started = imports.start(project, File(content, file.name), by=None, check=not no_check)
-    reading = _wait(started.batch.job_group, "Importing")
+        upload = imports.receive(project, File(content, file.name), by=None)
+    started = imports.start(upload, reading, check=not no_check)
+    ended = _wait(started.batch.job_group, "Importing")
     started.refresh_from_db()
     _report(started)
-    if reading.failed or reading.cancelled:
-        raise CommandError(f"The import stopped early. {' '.join(reading.errors)}")
+    if ended.failed or ended.cancelled:
+        raise CommandError(f"The import stopped early. {' '.join(ended.errors)}")
     if started.run:
         _report_checks(_wait(started.run.job_group, "Checking"))
     sys.exit(2 if started.rejected else 0)
@@ -75,7 +78,7 @@ def _wait(group: str, label: str) -> "Progress":
 
 
 def _report(finished: "Import") -> None:
-    for rejection in finished.rejections.iterator():
+    for rejection in finished.rejections.defer("content").iterator():
         say(str(rejection))
     click.echo(finished.outcome)
 

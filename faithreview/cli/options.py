@@ -1,16 +1,15 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from faithreview.engine.errors import InputError
-from faithreview.engine.files import decoding
 from faithreview.engine.files.names import FIELDS
 from faithreview.engine.files.options import ReadOptions
+from faithreview.engine.text.documents import Document
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -46,8 +45,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     return with_reading
 
 
-def read(path: Path, limit: int) -> str:
-    try:
-        return decoding.read_text(path, limit)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+def read(paths: Iterable[Path], limit: int) -> Document:
+    """Read text, Markdown, HTML, DOCX or PDF files as one document."""
+    from faithreview.engine.files.documents import read_documents
+
+    return read_documents([(path, path.name) for path in paths], limit=limit)

@@ -1,14 +1,13 @@
 """`faithreview quotes`: what a source claims."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from faithreview.cli import measuring, options
-from faithreview.cli.terminal import printable, say, write
-from faithreview.engine.errors import InputError
+from faithreview.cli.terminal import printable, quoted, say, write
 from faithreview.engine.files import limits, writers
-from faithreview.engine.text.documents import Document
 
 
 @click.command()
@@ -22,20 +21,16 @@ def quotes(source: Path, llm: str | None, format_: str) -> None:
     """
     from faithreview.engine import authors_claims
 
-    document = Document.of(options.read(source, limits.SOURCE_LENGTH))
-    if not document.text:
-        raise InputError("The source is empty.")
+    document = options.read([source], limits.SOURCE_LENGTH)
     if llm:
         found = authors_claims.by_llm(document, measuring.judge_named(llm))
     else:
         found = authors_claims.by_rules(document)
+    cited = [(each.claim, document.cite(each.quote)) for each in found]
     if format_ == "json":
-        rows = [
-            {"claim": c.claim, "quote": c.quote.text, "start": c.quote.start, "end": c.quote.end}
-            for c in found
-        ]
-        write([writers.json_line({"claims": rows})])
+        rows = [{"claim": claim, **asdict(quote)} for claim, quote in cited]
+        write([writers.json_line({"claims": [{"quote": row.pop("text"), **row} for row in rows]})])
     else:
-        quoted = (f"{c.quote.start:>7}  “{' '.join(c.quote.text.split())}”\n" for c in found)
-        write(printable(line).encode() for line in quoted)
+        lines = (f"{quote.start:>7}  {' '.join(quoted(quote).split())}\n" for _, quote in cited)
+        write(printable(line).encode() for line in lines)
     say(f"Claims: {len(found):,}.")

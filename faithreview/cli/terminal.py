@@ -11,6 +11,8 @@ import click
 
 from apps.core.errors import RefusedError
 from faithreview.engine.errors import InputError, ModelUnavailableError
+from faithreview.engine.text.documents import Citation
+from faithreview.engine.text.spans import Span
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -43,6 +45,10 @@ class Report(Protocol):
 def printable(text: str) -> str:
     """Blank out the control characters with which a user's text could steer the terminal."""
     return _CONTROL.sub(" ", text)
+
+
+def quoted(quote: Span) -> str:
+    return f"“{quote.text}”" + (f" ({quote.place})" if isinstance(quote, Citation) else "")
 
 
 def say(message: str) -> None:

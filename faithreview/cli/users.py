@@ -1,11 +1,15 @@
 """`faithreview user`: accounts, for whoever runs the server."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from faithreview.cli.database import open_database
 from faithreview.cli.terminal import CommandError, say
+
+if TYPE_CHECKING:
+    from apps.accounts.models import User
 
 
 @click.group()
@@ -34,3 +38,14 @@ def add(email: str, admin: bool, password_stdin: bool) -> None:
     except ValidationError as error:
         raise CommandError(" ".join(error.messages)) from error
     say(f"Created {'the admin' if admin else 'the account'} {account}.")
+
+
+def account_of(email: str) -> "User":
+    open_database()
+
+    from apps.accounts.models import User
+
+    account = User.objects.filter(email=email.strip().lower()).first()
+    if account is None:
+        raise CommandError(f"There is no account {email}. Make it with `faithreview user add`.")
+    return account

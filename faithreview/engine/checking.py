@@ -16,7 +16,7 @@ def check_rows(metric: Metric, rows: Sequence[Row]) -> list[Result]:
         Result(
             row.context.text,
             row.summary,
-            tuple(SentenceResult.of(finding, metric.threshold) for finding in found),
+            tuple(SentenceResult.of(finding, metric.threshold, row.context) for finding in found),
             against="source" if row.source else "reference",
         )
         for row, found in zip(rows, findings, strict=True)

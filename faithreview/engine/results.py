@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from faithreview.engine.checker.findings import ErrorType, Finding, Verdict
+from faithreview.engine.text.documents import Document
 from faithreview.engine.text.spans import Span
 
 
@@ -33,7 +34,7 @@ class SentenceResult:
     caveat: str | None = None
 
     @classmethod
-    def of(cls, finding: Finding, threshold: float) -> Self:
+    def of(cls, finding: Finding, threshold: float, source: Document) -> Self:
         sentence, verdict = finding.sentence, finding.verdict(threshold)
         if finding.failure:
             return cls(
@@ -50,7 +51,7 @@ class SentenceResult:
             error_type=fault.error_type if fault else None,
             reason=fault.reason if fault else finding.working or None,
             spans=fault.spans if fault else (),
-            quotes=finding.quotes,
+            quotes=tuple(map(source.cite, finding.quotes)),
             caveat=finding.caveat or None,
         )
 

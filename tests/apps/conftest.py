@@ -2,6 +2,7 @@ import json
 import re
 import uuid
 from dataclasses import dataclass
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -78,7 +79,8 @@ def work():
 
     def work(*lanes):
         for _ in range(5):
-            Job.objects.update(available_at=timezone.now())
+            soon = Job.objects.filter(available_at__lt=timezone.now() + timedelta(hours=1))
+            soon.update(available_at=timezone.now())
             for lane in lanes or (Lane.WAITING, Lane.MODEL):
                 Runner("test", lane).drain()
 
@@ -102,8 +104,14 @@ class Person:
     def post(self, route, about=None, *more, **data):
         return self.client.post(self._url(route, about, *more), data)
 
-    def upload(self, content, name="rows.jsonl"):
-        response = self.post("add", file=SimpleUploadedFile(name, content))
+    def send(self, content, name="rows.jsonl"):
+        """Upload a file, and open its preview."""
+        file = SimpleUploadedFile(name, content)
+        return self.client.post(self._url("add", None), {"file": file}, follow=True)
+
+    def upload(self, content, name="rows.jsonl", **choices):
+        upload = self.send(content, name).context["upload"]
+        response = self.post("preview", upload, **{"system": ""} | choices)
         return Import.objects.get(key=response.url.split("/")[-2])
 
     def paste(self, **fields):

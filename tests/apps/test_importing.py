@@ -89,7 +89,7 @@ def test_an_import_that_breaks_off_goes_on_where_it_stopped(report, monkeypatch)
         return added
 
     monkeypatch.setattr(intake, "add", add_or_break)
-    monkeypatch.setattr(tasks, "_SENTENCES_PER_CHUNK", 8)
+    monkeypatch.setattr(tasks.reading, "_SENTENCES_PER_CHUNK", 8)
 
     page = report(jsonl(*(row(id=str(n)) for n in range(6)), row(source="")))
 

@@ -36,6 +36,7 @@ def labelled(**fields):
 
 
 def start(lead, people=(), **settings):
+    settings.setdefault("name", f"Study {Campaign.objects.count() + 1}")
     response = lead.post("new-campaign", people=[p.user.key for p in people], **SETTINGS | settings)
     assert response.status_code == 302, response.context["form"].errors
     return Campaign.objects.get(key=resolve(response.url).kwargs["key"])

@@ -411,6 +411,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="campaign",
+            constraint=models.UniqueConstraint(
+                fields=("project", "name"), name="campaign_name_is_unique"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="campaign",
             constraint=models.CheckConstraint(
                 condition=models.Q(
                     models.Q(("closed_at__isnull", False), ("state", "closed")),

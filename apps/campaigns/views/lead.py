@@ -22,7 +22,6 @@ from apps.campaigns.plans import SECONDS_PER_SENTENCE
 from apps.campaigns.progress import Completion
 from apps.campaigns.workload import Workload
 from apps.core.actions import reporting
-from apps.core.errors import RefusedError
 from apps.core.forms import valid
 from apps.core.wording import counted
 from apps.corpus.access import all_summaries_of, count_concealed
@@ -48,11 +47,12 @@ def new_campaign(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     wanted = SummaryFilter(project, request.GET)
     form = CampaignForm(wanted, request.POST or None)
-    plan = form.plan
+    plan = form.plan if form.has_plan else None
     if plan and form.is_valid() and not plan.obstacles and not request.htmx:
-        campaign = lifecycle.start(plan, form.cleaned_data["people"], by=request.user)
-        messages.success(request, "The campaign is open. Invite the people who will judge.")
-        return redirect("campaign-people", campaign.key)
+        with reporting(request):
+            campaign = lifecycle.start(plan, form.cleaned_data["people"], by=request.user)
+            messages.success(request, "The campaign is open. Invite the people who will judge.")
+            return redirect("campaign-people", campaign.key)
     context = {
         "project": project,
         "filter": wanted,
@@ -82,12 +82,10 @@ def settings(request: Request, key: str) -> HttpResponse:
     initial = {name: getattr(campaign, name) for name in SettingsForm.base_fields}
     form = SettingsForm(request.POST or None, initial=initial)
     if form.is_valid():
-        try:
+        with reporting(request):
             lifecycle.amend(campaign, **form.cleaned_data, by=request.user)
             messages.success(request, "The settings are saved.")
             return redirect("campaign-settings", key)
-        except RefusedError as refusal:
-            form.add_error("reviews_per_summary", str(refusal))
     forms = {"form": form, "extension": ExtensionForm()}
     return page(request, campaign, "settings", **forms, has_answers=lifecycle.has_answers(campaign))
 

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Left
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.access import Request
 from apps.campaigns import answering, dealing, guidelines, practice
-from apps.campaigns.access import assignment_for, participant_for
+from apps.campaigns.access import assignment_for, participant_for, sentence_in
 from apps.campaigns.forms import SkipForm
 from apps.campaigns.models import Assignment, Progress, Slot, Use
 from apps.campaigns.workload import Workload
@@ -85,8 +85,7 @@ def poll(request: Request, key: str) -> HttpResponse:
 def judge(request: Request, key: str, serial: int) -> HttpResponse:
     require_same_judge(request)
     assignment = assignment_for(request.user, key)
-    placed = assignment.review.pinned.placements.select_related("sentence")
-    sentence = get_object_or_404(placed, sentence__serial=serial).sentence
+    sentence = sentence_in(assignment, serial)
     form = valid(OwnJudgmentForm(sentence, request.POST))
     try:
         answering.judge(assignment, sentence, form.answer, form.envelope)

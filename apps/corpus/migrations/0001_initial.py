@@ -263,6 +263,7 @@ class Migration(migrations.Migration):
                 ("sha256", models.CharField(max_length=64)),
                 ("length", models.PositiveIntegerField()),
                 ("parts", models.JSONField(default=list)),
+                ("pages", models.JSONField(default=list)),
                 ("text", models.TextField()),
                 (
                     "project",

@@ -79,9 +79,9 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
                 ),
+                ("options", models.JSONField(default=dict)),
                 ("checks", models.BooleanField()),
                 ("total", models.PositiveIntegerField(null=True)),
-                ("last_row", models.PositiveIntegerField(default=0)),
                 ("added", models.PositiveIntegerField(default=0)),
                 ("duplicates", models.PositiveIntegerField(default=0)),
                 ("rejected", models.PositiveIntegerField(default=0)),
@@ -108,6 +108,48 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=apps.core.models.new_key, editable=False, max_length=17, unique=True
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("name", models.TextField()),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="accounts.project",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Rejection",
             fields=[
                 (
@@ -116,9 +158,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
+                ("ordinal", models.PositiveIntegerField()),
+                ("place", models.TextField()),
                 ("external_id", models.TextField(blank=True)),
                 ("cause", models.TextField()),
+                ("content", models.TextField()),
                 (
                     "of",
                     models.ForeignKey(
@@ -130,9 +174,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["number"],
+                "ordering": ["ordinal"],
                 "constraints": [
-                    models.UniqueConstraint(fields=("of", "number"), name="row_is_rejected_once")
+                    models.UniqueConstraint(fields=("of", "ordinal"), name="row_is_rejected_once")
                 ],
             },
         ),

@@ -82,7 +82,7 @@ class Table(ABC):
     @cached_property
     def _own_columns(self) -> dict[str, str]:
         """The user's imported columns, and the names that they get beside ours."""
-        taken = {*Layout(self.our_fields, self.passages).columns, "summary", "source"}
+        taken = {*Layout(self.our_fields, self.passages).columns, "summary", "source", "reference"}
         batches = self.project.batches.filter(pk__in=self.summaries.values("batch")).order_by("pk")
         names: dict[str, str] = {}
         for column in dict.fromkeys(name for batch in batches for name in batch.columns):
@@ -93,8 +93,9 @@ class Table(ABC):
         return names
 
 
-def shifted(spans: list[Passage], by: int) -> list[Passage]:
-    return [span | {"start": span["start"] + by, "end": span["end"] + by} for span in spans]
+def places_of(quotes: list[Passage]) -> str | None:
+    """The part and page of each quote, one to a line."""
+    return "\n".join(quote.get("place", "") for quote in quotes).strip() or None
 
 
 def as_label(label: bool | None) -> int | None:

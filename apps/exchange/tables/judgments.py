@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from apps.corpus.models import Placement, Revision
-from apps.exchange.tables.base import Record, Table, as_time, shifted
+from apps.exchange.tables.base import Record, Table, as_time, places_of
+from apps.review.lines import shifted
 from apps.review.models import Judgment
 
 JUDGMENT_FIELDS = (
     *("revision", "position", "sentence", "start", "end"),
-    *("judgment", "error_type", "spans", "quotes", "note", "mode", "active_seconds", "judged_at"),
+    *("judgment", "error_type", "spans", "quotes", "quote_places", "note"),
+    *("mode", "active_seconds", "judged_at"),
 )
 
 
@@ -58,6 +60,7 @@ def said_in(judgment: Judgment, placement: Placement) -> Record:
         "error_type": judgment.error_type or None,
         "spans": shifted(judgment.spans, placement.start),
         "quotes": judgment.quotes,
+        "quote_places": places_of(judgment.quotes),
         "note": judgment.note or None,
         "mode": judgment.mode,
         "active_seconds": judgment.active_ms / 1000,

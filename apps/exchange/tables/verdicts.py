@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from apps.corpus.models import Decision, Placement, Revision, Source
-from apps.exchange.tables.base import Record, Table, as_label, as_time, shifted
-from apps.review.lines import Line, lines_of
+from apps.corpus.models import Placement, Revision, Source
+from apps.exchange.tables.base import Record, Table, as_label, as_time, places_of
+from apps.review.lines import Line, lines_of, shifted
 from apps.scoring.models import Configuration
 
-_TEXT_FIELDS = ("summary", "source")
+_TEXT_FIELDS = ("summary", "source", "reference")
 _SUMMARIES_AT_A_TIME = 250
 
 
@@ -19,8 +19,19 @@ class Verdicts(Table):
     fields = (
         *("title", "batch", "revision", "position"),
         *("sentence", "start", "end", "status", "final_verdict", "decided_by"),
-        *("verdict", "score", "error_type", "reason", "spans", "quotes", "caveat", "model"),
-        *("judgment", "judgment_error_type", "judgment_spans", "judgment_quotes", "note", "kept"),
+        *(
+            "verdict",
+            "score",
+            "error_type",
+            "reason",
+            "spans",
+            "quotes",
+            "quote_places",
+            "caveat",
+            "model",
+        ),
+        *("judgment", "judgment_error_type", "judgment_spans", "judgment_quotes"),
+        *("judgment_quote_places", "note", "kept"),
         *("judged_by", "judged_at", "signed_off_by", "signed_off_at"),
         *("label", "summary_label", "against", "source_sha256"),
     )
@@ -37,7 +48,7 @@ class Verdicts(Table):
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
         revisions = revisions.select_related("summary__batch", "summary__signed_off_by")
         sources = Source.objects.only("sha256", *["text"] * self.with_texts).in_bulk(
-            {revision.source_id or revision.reference_id for revision in revisions}
+            {pk for revision in revisions for pk in (revision.source_id, revision.reference_id)}
         )
         shared = {revision.pk: self._shared(revision, sources) for revision in revisions}
         placements = Placement.objects.filter(revision__in=shared)
@@ -52,7 +63,7 @@ class Verdicts(Table):
         signer = summary.signed_off_by if revision.number == summary.revision_number else None
         return {
             **self.about(summary),
-            **({"summary": revision.text, "source": source.text} if self.with_texts else {}),
+            **(_texts(revision, sources) if self.with_texts else {}),
             "title": summary.title,
             "batch": summary.batch.name,
             "revision": revision.number,
@@ -64,6 +75,12 @@ class Verdicts(Table):
         }
 
 
+def _texts(revision: Revision, sources: dict[Any, Source]) -> Record:
+    """`source` is what the quotes index, which is the reference where there is nothing else."""
+    first, *rest = (sources[pk].text for pk in (revision.source_id, revision.reference_id) if pk)
+    return {"summary": revision.text, "source": first, "reference": rest[0] if rest else None}
+
+
 def _of_line(line: Line, models: dict[int, str]) -> Record:
     sentence, span = line.sentence, line.placement.span
     record: Record = {
@@ -71,7 +88,7 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
         "sentence": span.text,
         "start": span.start,
         "end": span.end,
-        "status": Decision.NO_CLAIM.value if line.outcome == Decision.NO_CLAIM else sentence.status,
+        "status": line.status,
         "final_verdict": sentence.final_verdict or None,
         "decided_by": sentence.decided_by or None,
         "label": as_label(sentence.label),
@@ -84,8 +101,9 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
             "score": sentence.score,
             "error_type": sentence.error_type or None,
             "reason": line.reason or None,
-            "spans": shifted(line.flag.spans if line.flag else [], span.start),
+            "spans": line.faulty_words,
             "quotes": verdict.quotes,
+            "quote_places": places_of(verdict.quotes),
             "caveat": verdict.caveat or None,
             "model": models[verdict.configuration_id],
         }
@@ -95,6 +113,7 @@ def _of_line(line: Line, models: dict[int, str]) -> Record:
             "judgment_error_type": judgment.error_type or None,
             "judgment_spans": shifted(judgment.spans, span.start),
             "judgment_quotes": judgment.quotes,
+            "judgment_quote_places": places_of(judgment.quotes),
             "note": judgment.note or None,
             "judged_by": judgment.author.email,
             "judged_at": as_time(judgment.created_at),

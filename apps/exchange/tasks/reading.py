@@ -1,5 +1,6 @@
 """Reads an uploaded file into its batch."""
 
+import json
 import shutil
 
 from apps.core.bundling import bundled
@@ -10,6 +11,7 @@ from apps.jobs.kinds import kind
 from apps.jobs.leases import Lease, Step
 from apps.jobs.models import JobState, Lane
 from apps.scoring import runs
+from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.reader import count_rows, read_rows
 from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.text.canonical import canonical
@@ -22,17 +24,18 @@ _SOURCE_LENGTH_PER_SENTENCE = 10_000
 @kind("import", Lane.WAITING)
 def read_file(lease: Lease) -> None:
     task = Import.objects.select_related("batch__project").get(pk=lease.job.items[0])
+    options = ReadOptions.from_dict(task.options)
     if task.total is None:
         # Reading it all first means that a file which is unusable as a whole saves nothing.
-        task.total = count_rows(task.file, lease.beat)
+        task.total = count_rows(task.file, options, lease.beat)
         with lease.writing():
             task.save(update_fields=["total"])
-    for chunk in bundled(read_rows(task.file, after=task.last_row), _weight, _SENTENCES_PER_CHUNK):
+    rows = read_rows(task.file, options, after=task.handled)
+    for chunk in bundled(rows, _weight, _SENTENCES_PER_CHUNK):
         drafts = [Draft.of(task.batch.project, row) for row in chunk if isinstance(row, Row)]
         with lease.writing():
             _reject(task, [row for row in chunk if isinstance(row, BadRow)])
             _add(task, drafts)
-            task.last_row = chunk[-1].number
             task.save()
         lease.beat(Step(f"Importing {task}", task.handled, task.total))
     lease.end(JobState.DONE)
@@ -41,14 +44,21 @@ def read_file(lease: Lease) -> None:
 
 def _weight(row: Row | BadRow) -> float:
     if isinstance(row, BadRow):
-        return 1
+        return 1 + len(str(row.values)) / _SOURCE_LENGTH_PER_SENTENCE
     return 1 + len(row.sentences) + len(row.context.text) / _SOURCE_LENGTH_PER_SENTENCE
 
 
 def _reject(task: Import, rows: list[BadRow]) -> None:
     task.rejected += len(rows)
     Rejection.objects.bulk_create(
-        Rejection(of=task, number=row.number, external_id=row.id, cause=canonical(row.cause))
+        Rejection(
+            of=task,
+            ordinal=row.ordinal,
+            place=canonical(row.place),
+            external_id=row.id,
+            cause=row.cause,
+            content=json.dumps(row.values),
+        )
         for row in rows
     )
 

@@ -1,4 +1,4 @@
-"""Writes a large export to a file, and removes it when its time is up."""
+"""Writes a large export to a file."""
 
 import os
 import shutil
@@ -34,10 +34,3 @@ def write_file(lease: Lease) -> None:
     with lease.finishing():
         export.size = draft.replace(export.file).stat().st_size
         export.save(update_fields=["size"])
-
-
-@kind("erase_export", Lane.WAITING)
-def erase_export(lease: Lease) -> None:
-    shutil.rmtree(Export(key=lease.job.subject).folder, ignore_errors=True)
-    with lease.finishing():
-        Export.objects.filter(key=lease.job.subject).delete()

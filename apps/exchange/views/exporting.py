@@ -13,7 +13,7 @@ from apps.corpus.access import count_concealed
 from apps.corpus.filters import SummaryFilter
 from apps.exchange import exports
 from apps.exchange.access import export_for
-from apps.exchange.forms import CampaignExportForm, ExportForm
+from apps.exchange.forms.exporting import CampaignExportForm, ExportForm
 from apps.exchange.orders import Order
 from apps.jobs.progress import progress_of
 from faithreview.engine.files.writers import FORMATS

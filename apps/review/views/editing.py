@@ -63,10 +63,11 @@ def restore(request: Request, key: str, number: int) -> HttpResponse:
 def replace_source(request: Request, key: str) -> HttpResponse:
     summary = summary_for(request.user, key)
     source = summary.current_revision().source
-    form = SourceForm(request.POST or None, initial={"source": source.text if source else ""})
+    initial = {"source": source.text if source else ""}
+    form = SourceForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         try:
-            edits.replace_source(summary, form.cleaned_data["source"], by=request.user)
+            edits.replace_source(summary, form.document, by=request.user)
             return redirect(summary)
         except RefusedError as refusal:
             form.add_error("source", str(refusal))

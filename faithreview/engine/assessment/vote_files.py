@@ -27,7 +27,7 @@ def read_votes(path: Path) -> list[Votes]:
         try:
             has_votes |= _count(values, at, tally)
         except InputError as error:
-            raise InputError(f"Row {record.number}: {error}.") from error
+            raise InputError(f"{record.place}: {error}.") from error
     if not has_votes:
         raise InputError(
             "No row has votes. Give a campaign's judgments or final labels, or rows whose "

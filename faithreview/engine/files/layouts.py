@@ -28,6 +28,8 @@ class Layout:
     against: str = ""
     #: The first column to carry through. Those before it describe a sentence, not the summary.
     carried_from: str = ""
+    #: Whether a summary has a row for each sentence.
+    by_sentence: bool = False
 
 
 _LANGFUSE_SOURCE = "input.context input.kwargs.context metadata.context input.messages"
@@ -40,6 +42,7 @@ LAYOUTS = (
         ignored="label",
         against="against",
         carried_from="summary",
+        by_sentence=True,
     ),
     Layout(
         "promptfoo",

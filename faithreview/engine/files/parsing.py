@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import cells, columns, fields, limits, names, paths, shapes
 from faithreview.engine.files.columns import Plan
+from faithreview.engine.files.gathering import Sentences
 from faithreview.engine.files.options import DETECT, ReadOptions
 from faithreview.engine.files.rows import Located, Row
 from faithreview.engine.text.canonical import canonical
@@ -23,6 +24,8 @@ class Entry:
     flat: Mapping[str, object]
     plan: Plan
     summary_column: str
+    #: From the rows that followed it, where each sentence has its own.
+    sentences: Sentences | None
 
     @property
     def column(self) -> str:
@@ -40,12 +43,18 @@ class Entry:
         if self.plan.question:
             raise InputError(self.plan.question)
         given = fields.fields_of(self.flat, self.plan, self.summary_column)
+        given.setdefault("sentences", self.sentences)
         return _row(at, given, fields.others_of(self.values, self.plan), system)
 
 
-def entries(values: Mapping[str, object], flat: Mapping[str, object], plan: Plan) -> list[Entry]:
+def entries(
+    values: Mapping[str, object],
+    flat: Mapping[str, object],
+    plan: Plan,
+    sentences: Sentences | None = None,
+) -> list[Entry]:
     summaries = ("",) if plan.question else plan.summaries
-    return [Entry(values, flat, plan, column) for column in summaries]
+    return [Entry(values, flat, plan, column, sentences) for column in summaries]
 
 
 def parse_values(values: Mapping[str, object], options: ReadOptions = DETECT) -> list[Row]:

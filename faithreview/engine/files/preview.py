@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from faithreview.engine.errors import InputError
 from faithreview.engine.files import formats, names, parsing, reader, shapes, sheets
 from faithreview.engine.files.options import DETECT, ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
@@ -57,6 +58,12 @@ def preview(path: Path, options: ReadOptions = DETECT, rows: int = 5) -> Preview
             rows=tuple(first),
             question=parsing.as_sentence(selection.question),
         )
+
+
+def require_plain(path: Path, options: ReadOptions) -> None:
+    """Raise the preview's question, if it has one, as an InputError."""
+    if question := preview(path, options, rows=0).question:
+        raise InputError(question)
 
 
 def _samples(sheet: Sheet) -> dict[str, str]:

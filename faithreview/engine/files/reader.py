@@ -11,10 +11,11 @@ from pathlib import Path
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import cells, formats, parsing, paths, sheets
+from faithreview.engine.files.gathering import Sentences, gathered
 from faithreview.engine.files.options import DETECT, ReadOptions
 from faithreview.engine.files.parsing import Entry
 from faithreview.engine.files.rows import BadRow, Located, Record, Row
-from faithreview.engine.files.sheets import Selection
+from faithreview.engine.files.sheets import Selection, Sheet
 from faithreview.engine.text.canonical import canonical
 
 
@@ -71,13 +72,19 @@ def _entries(
         raise InputError(parsing.as_sentence(selection.question))
     for sheet in selection.sheets:
         label, named = selection.label(sheet), options.named
-        for record in sheet.records():
+        for record, sentences in _summaries_in(sheet):
             if isinstance(record, BadRow):
                 yield label, record.number, record
             else:
                 flat = paths.flattened(record.values, named)
-                for entry in parsing.entries(record.values, flat, sheet.plan_for(flat)):
+                for entry in parsing.entries(record.values, flat, sheet.plan_for(flat), sentences):
                     yield label, record.number, entry
+
+
+def _summaries_in(sheet: Sheet) -> Iterator[tuple[Record | BadRow, Sentences | None]]:
+    if sheet.usual_plan.layout.by_sentence:
+        return gathered(sheet.records())
+    return ((record, None) for record in sheet.records())
 
 
 def _storable(row: BadRow) -> BadRow:

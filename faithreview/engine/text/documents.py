@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Self, TypeVar
 
 from faithreview.engine.text.canonical import canonical
+from faithreview.engine.text.spans import Span
 
 _BETWEEN_PARTS = "\n\n"
 _Stretch = TypeVar("_Stretch", "Part", "Page")
@@ -27,6 +28,16 @@ class Page:
 
     number: int
     start: int
+
+
+@dataclass(frozen=True, slots=True)
+class Citation(Span):
+    """A quote from a document that has parts or pages."""
+
+    #: For people, as in "report.pdf, pages 3–4".
+    place: str
+    #: Where it begins.
+    page: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +81,12 @@ class Document:
         if page is None or (part and page.start < part.start):
             return None
         return page.number
+
+    def cite(self, quote: Span) -> Span:
+        """Return the quote with its place, if there is anything to say of that."""
+        if place := self.place_of(quote.start, quote.end):
+            return Citation(quote.text, quote.start, quote.end, place, self.page_at(quote.start))
+        return quote
 
     def place_of(self, start: int, end: int) -> str:
         """Say where a quote stands, as in "report.pdf, pages 3–4". Empty if there is no need."""

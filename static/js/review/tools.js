@@ -28,15 +28,17 @@ export function show(line) {
   tools.querySelector("#claim-label").textContent = label;
   tools.querySelector("#unsure")?.setAttribute("aria-pressed", Boolean(line.answer.unsure));
   if (!source.holdsEvidence) return;
-  const passages = JSON.stringify(line.answer.quotes);
+  const places = line.data.judgment?.places ?? {};
+  const passages = JSON.stringify([line.answer.quotes, places]);
   if (passages === quotes.dataset.passages) return;
   quotes.dataset.passages = passages;
-  quotes.replaceChildren(...line.answer.quotes.map(quoteItem));
+  quotes.replaceChildren(...line.answer.quotes.map((passage) => quoteItem(passage, places[passage[0]])));
 }
 
-function quoteItem(passage) {
+function quoteItem(passage, place) {
   const item = document.getElementById("own-quote").content.firstElementChild.cloneNode(true);
   item.firstElementChild.textContent = `“${source.textOf(passage)}”`;
+  if (place) item.firstElementChild.append(" ", Object.assign(document.createElement("cite"), { textContent: place }));
   item.firstElementChild.dataset.start = item.lastElementChild.dataset.start = passage[0];
   return item;
 }

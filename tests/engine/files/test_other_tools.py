@@ -271,13 +271,14 @@ def test_our_own_export_is_read_as_the_summaries_that_it_came_from(read, format_
         "source": "=2+3",
         "desk": "north",
     }
-    records = [first, first | {"label": 0}, first | {"against": "reference", "system": None}]
+    other = {"summary_key": "k2", "against": "reference", "system": None}
+    records = [first, first | {"sentence": "- Fees rose", "label": 0}, first | other]
 
     rows = read(b"".join(FORMATS[format_].write(Layout(list(first)), records)))
 
     same = USUAL | {"id": "007", "summary": first["summary"], "label": False}
     assert list(map(essence, rows)) == [
-        *[same | {"source": ["=2+3"], "system": "gpt"}] * 2,
+        same | {"source": ["=2+3"], "system": "gpt"},
         same | {"source": None, "reference": "=2+3"},
     ]
-    assert rows[0].extra == {"desk": "north"}
+    assert (rows[0].extra, rows[0].sentence_labels) == ({"desk": "north"}, (True, False))

@@ -5,42 +5,7 @@ from django import forms
 
 from apps.exchange.orders import Order
 from apps.exchange.tables import CAMPAIGN_TABLES, REVISIONS, TABLES
-from faithreview.engine.errors import InputError
-from faithreview.engine.files import limits, parsing
-from faithreview.engine.files.rows import Row
 from faithreview.engine.files.writers import FORMATS
-
-
-class _PastedText(forms.Field):
-    """Left as it comes, for the reader that files go through to clean and to refuse."""
-
-    widget = forms.Textarea(attrs={"rows": 12, "dir": "auto", "class": "prose"})
-
-
-class PasteForm(forms.Form):
-    source = _PastedText()
-    summary = _PastedText()
-    title = forms.Field(required=False, widget=forms.TextInput(attrs={"dir": "auto"}))
-
-    row: Row
-
-    def clean(self) -> None:
-        if not self.errors:
-            try:
-                self.row = parsing.pair(**self.cleaned_data)
-            except InputError as error:
-                raise forms.ValidationError(str(error)) from error
-
-
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label="CSV or JSONL file",
-        help_text=(
-            "Each row needs a source and a summary. It may also have an id, title, reference, "
-            f"system, label and sentences. Up to {limits.FILE_BYTES // 1024**3} GB."
-        ),
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.jsonl,.ndjson,.json"}),
-    )
 
 
 def _one_of(choices: Mapping[str, str]) -> forms.ChoiceField:

@@ -1,0 +1,24 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.accounts import tokens
+from apps.accounts.access import Request
+from apps.accounts.forms import TokenForm
+
+
+def token_list(request: Request) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        secret = tokens.create(request.user, form.cleaned_data["name"], by=request.user)
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": request.user.tokens.all()}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke(request: Request, key: str) -> HttpResponse:
+    tokens.revoke(get_object_or_404(request.user.tokens, key=key), by=request.user)
+    messages.success(request, "That token no longer works.")
+    return redirect("tokens")

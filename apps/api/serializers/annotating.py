@@ -1,0 +1,57 @@
+from rest_framework import serializers
+
+from apps.api.serializers.base import Maybe, OneOf, PassageSerializer, Shape, Text
+from apps.api.serializers.summaries import PartSerializer
+from apps.api.serializers.verdicts import AnswerSerializer
+from apps.campaigns.dealing import Outlook
+from apps.campaigns.models import Progress
+from apps.corpus.models import Decision
+from apps.review.forms import NOTE_LENGTH
+from faithreview.engine.checker.findings import ErrorType
+
+
+class AssignmentSerializer(Shape):
+    """It names no summary, and does not tell gold from work."""
+
+    key = serializers.CharField()
+    number = serializers.IntegerField()
+    progress = OneOf(Progress)
+    is_practice = serializers.BooleanField()
+
+
+class OpinionSerializer(Shape):
+    verdict = OneOf(Decision)
+    error_type = OneOf(ErrorType, allow_null=True)
+    reason = Maybe()
+    spans = PassageSerializer(many=True, help_text="These index the sentence.")
+
+
+class FeedbackSerializer(Shape):
+    expected = OneOf(Decision)
+    lesson = Maybe()
+
+
+class OwnSentenceSerializer(Shape):
+    serial = serializers.IntegerField()
+    text = serializers.CharField()
+    passages = PassageSerializer(many=True)
+    judgment = AnswerSerializer(allow_null=True)
+    checker = OpinionSerializer(
+        source="opinion", allow_null=True, help_text="Null until the mode reveals it."
+    )
+    feedback = FeedbackSerializer(allow_null=True, help_text="In practice, after submitting.")
+
+
+class AssignmentDetailSerializer(AssignmentSerializer):
+    source = serializers.CharField(source="shown.text")  # type: ignore[assignment]
+    parts = PartSerializer(many=True, source="shown.parts")
+    sentences = OwnSentenceSerializer(many=True)
+
+
+class NextAssignmentSerializer(Shape):
+    outlook = OneOf(Outlook, help_text="`waiting` may change by itself, and `finished` will not.")
+    assignment = AssignmentDetailSerializer(allow_null=True)
+
+
+class SkipSerializer(Shape):
+    reason = Text(max_length=NOTE_LENGTH)

@@ -1,0 +1,75 @@
+from rest_framework import serializers
+
+from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, Text
+from apps.api.serializers.summaries import FilterSerializer
+from apps.scoring.models import Against
+from faithreview.engine.metrics import METRICS
+
+
+class WantedMetricSerializer(Shape):
+    name = OneOf(METRICS)
+    against = OneOf(Against, required=False)
+    threshold = serializers.FloatField(required=False, min_value=-1, max_value=1)
+
+
+class NewRunSerializer(Shape):
+    name = Text(required=False, max_length=200)
+    metrics = WantedMetricSerializer(many=True, allow_empty=False)
+    filter = FilterSerializer(default=dict)
+    revision = OneOf(["original", "current"], default="original")
+    llm = Text(required=False, help_text="The name of a configured LLM.")
+    llm_chunks = serializers.BooleanField(default=False)
+    reasons = serializers.BooleanField(default=False)
+    budget_tokens = serializers.IntegerField(required=False, min_value=1)
+    budget_dollars = serializers.FloatField(required=False, min_value=0)
+
+
+class RunSerializer(Shape):
+    key = serializers.CharField()
+    name = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    stop_reason = Maybe(help_text="Why its LLM work was stopped.")
+    job = JobSerializer(source="job_group")
+
+
+class SeriesSerializer(Shape):
+    metric = OneOf(METRICS, source="series.recipe.metric")
+    against = OneOf(Against, source="series.recipe.against")
+    threshold = serializers.FloatField(source="series.threshold")
+    model = Maybe(source="series.configuration")
+    mean = serializers.FloatField(allow_null=True)
+    pass_rate = serializers.FloatField(allow_null=True)
+    passes = serializers.IntegerField()
+    unchecked = serializers.IntegerField(help_text="Summaries that could not be checked.")
+
+
+class RunDetailSerializer(RunSerializer):
+    results = SeriesSerializer(many=True)
+
+
+class _MadeBy(Shape):
+    metric = OneOf(METRICS, source="configuration.metric")
+    against = OneOf(Against, source="configuration.against")
+    model = serializers.CharField(source="configuration")
+    revision = serializers.IntegerField(source="revision.number")
+
+
+class ScoreSerializer(_MadeBy):
+    summary_key = serializers.CharField(source="revision.summary.key")
+    summary_id = serializers.CharField(source="revision.summary.external_id")
+    score = serializers.FloatField(source="grade.value", allow_null=True)
+    passed = serializers.BooleanField(source="grade.passed", default=False)
+    error = Maybe()
+    details = serializers.DictField()
+
+
+class TraceSerializer(_MadeBy):
+    """The chunks have the fields that the `alignment` metric defines."""
+
+    matched_pairs = serializers.ListField(child=serializers.DictField())
+    missed_reference_chunks = serializers.ListField(child=serializers.DictField())
+    extra_output_chunks = serializers.ListField(child=serializers.DictField())
+
+
+class NewTraceSerializer(Shape):
+    against = OneOf(Against, required=False, help_text="Default: the reference, else the source.")

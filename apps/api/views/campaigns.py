@@ -1,0 +1,101 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.models import Project, Role, User
+from apps.api.serializers import campaigns as shapes
+from apps.api.views.base import Endpoint, checked, filter_of
+from apps.campaigns import guidelines, lifecycle, participants
+from apps.campaigns.access import campaign_for, items_of
+from apps.campaigns.findings import Findings
+from apps.campaigns.forms import CampaignForm, eligible_in
+from apps.campaigns.models import Assignment, CampaignState
+
+DETAIL = shapes.CampaignDetailSerializer
+
+
+class Campaigns(Endpoint):
+    @extend_schema(responses=shapes.CampaignSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List the campaigns that you take part in, or as an owner all of them."""
+        project = self.project(key, Role.ANNOTATOR)
+        own = {} if project.may_manage else {"participants__user": self.user}
+        return self.page(project.campaigns.filter(**own), shapes.CampaignSerializer)
+
+    @extend_schema(request=shapes.NewCampaignSerializer, responses={201: DETAIL})
+    def post(self, request: Request, key: str) -> Response:
+        """Start a campaign. A project's campaigns have different names, so a resend is refused."""
+        project, given = self.project(key, Role.OWNER), self.body(shapes.NewCampaignSerializer)
+        people = _members(project, given["people"], "people")
+        data: dict[str, Any] = {"guidelines": guidelines.default(), **given}
+        data["people"] = [user.key for user in people]
+        form = checked(CampaignForm(filter_of(project, given["filter"]), data))
+        return Response(DETAIL(lifecycle.start(form.plan, people, by=self.user)).data, 201)
+
+
+class OneCampaign(Endpoint):
+    @extend_schema(responses=DETAIL)
+    def get(self, request: Request, key: str) -> Response:
+        """Read a campaign's settings, progress and people. For owners."""
+        return Response(DETAIL(campaign_for(self.user, key)).data)
+
+
+class StateOfCampaign(Endpoint):
+    @extend_schema(request=shapes.CampaignStateSerializer, responses=DETAIL)
+    def put(self, request: Request, key: str) -> Response:
+        """Pause, close or reopen a campaign."""
+        campaign = campaign_for(self.user, key)
+        state = CampaignState(self.body(shapes.CampaignStateSerializer)["state"])
+        lifecycle.set_state(campaign, state, by=self.user)
+        return Response(DETAIL(campaign).data)
+
+
+class Participants(Endpoint):
+    @extend_schema(request=shapes.NewParticipantSerializer, responses=shapes.ParticipantSerializer)
+    def post(self, request: Request, key: str) -> Response:
+        """Add a member to a campaign, or pause, exclude or include one who is in it."""
+        campaign, given = campaign_for(self.user, key), self.body(shapes.NewParticipantSerializer)
+        [user] = _members(campaign.project, [given["email"]], "email")
+        participant = participants.add(campaign, user, by=self.user)
+        if "standing" in given:
+            participants.set_standing(participant, given["standing"], by=self.user)
+        return Response(shapes.ParticipantSerializer(participant).data)
+
+
+class Invitations(Endpoint):
+    @extend_schema(
+        request=shapes.NewInvitationSerializer, responses={201: shapes.InvitationSerializer}
+    )
+    def post(self, request: Request, key: str) -> Response:
+        """Make a link by which annotators join. It is shown only once."""
+        campaign, given = campaign_for(self.user, key), self.body(shapes.NewInvitationSerializer)
+        return Response({"link": participants.invite(campaign, **given, by=self.user)}, 201)
+
+
+class Assignments(Endpoint):
+    @extend_schema(responses=shapes.OverseenAssignmentSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List who was given what, and what became of it. For owners."""
+        given = Assignment.objects.filter(item__in=items_of(campaign_for(self.user, key)))
+        related = given.select_related("item__summary", "participant", "review", "slot")
+        return self.page(related, shapes.OverseenAssignmentSerializer)
+
+
+class Agreement(Endpoint):
+    @extend_schema(responses=shapes.AgreementSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Read the agreement so far, as `faithreview agreement` gives it. For owners."""
+        report = Findings(campaign_for(self.user, key)).agreement
+        return Response(shapes.AgreementSerializer(report.as_dict()).data)
+
+
+def _members(project: Project, emails: list[str], field: str) -> QuerySet[User]:
+    wanted = {email.lower() for email in emails}
+    found = eligible_in(project).filter(email__in=wanted)
+    if strangers := wanted - {user.email for user in found}:
+        raise ValidationError({field: f"{min(strangers)} is not a member of this project."})
+    return found

@@ -1,0 +1,93 @@
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import admit
+from apps.accounts.models import Role
+from apps.api.serializers import files as shapes
+from apps.api.views.base import Endpoint, accepted, filter_of
+from apps.core.errors import RefusedError
+from apps.exchange import exports, imports
+from apps.exchange.access import export_for, import_for
+from apps.exchange.models import Import
+from apps.exchange.orders import Order
+from apps.exchange.views.exporting import attachment
+from faithreview.engine.files.options import ReadOptions
+from faithreview.engine.files.writers import FORMATS
+
+_FILES = {(200, each.content_type.split(";")[0]): OpenApiTypes.BINARY for each in FORMATS.values()}
+
+
+class Imports(Endpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=shapes.ImportSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List a project's imports."""
+        own = Import.objects.filter(batch__project=self.project(key), batch__deleted_at=None)
+        return self.page(own.select_related("batch", "run"), shapes.ImportSerializer)
+
+    @extend_schema(request=shapes.NewImportSerializer, responses={202: shapes.ImportSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Import a table. It answers 400 with the question when the columns are not plain."""
+        project, given = self.project(key), self.body(shapes.NewImportSerializer)
+        options = ReadOptions.parse(given["map"], given["system"], given["sheet"])
+        task = imports.start_unasked(
+            project, given["file"], options, check=given["check"], by=self.user
+        )
+        return accepted(shapes.ImportSerializer(task).data)
+
+
+class OneImport(Endpoint):
+    @extend_schema(responses=shapes.ImportSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Read an import's counts."""
+        return Response(shapes.ImportSerializer(import_for(self.user, key)).data)
+
+
+class Rejections(Endpoint):
+    @extend_schema(responses=shapes.RejectionSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List the rows that an import did not save, with their causes."""
+        return self.page(import_for(self.user, key).rejections.all(), shapes.RejectionSerializer)
+
+
+class ResumeImport(Endpoint):
+    @extend_schema(request=None, responses={202: shapes.ImportSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Go on with an import that failed or was stopped."""
+        task = import_for(self.user, key)
+        imports.resume(task, by=self.user)
+        return accepted(shapes.ImportSerializer(task).data)
+
+
+class Exports(Endpoint):
+    @extend_schema(request=shapes.NewExportSerializer, responses={202: shapes.ExportSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Have a table written to a file, which is kept for a day. A campaign's are for owners."""
+        project, given = self.project(key), self.body(shapes.NewExportSerializer)
+        if "campaign" in given:
+            admit(self.user, project, Role.OWNER)
+        given["filter"] = filter_of(project, given["filter"]).query
+        export = exports.start(project, Order(**given), by=self.user)
+        return accepted(shapes.ExportSerializer(export).data)
+
+
+class OneExport(Endpoint):
+    @extend_schema(responses=shapes.ExportSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Read an export of your own."""
+        return Response(shapes.ExportSerializer(export_for(self.user, key)).data)
+
+
+class ExportFile(Endpoint):
+    @extend_schema(responses=_FILES)
+    def get(self, request: Request, key: str) -> FileResponse:
+        """Download the file."""
+        export = export_for(self.user, key)
+        if not export.is_ready:
+            raise RefusedError("The file is not whole. Its job says how it is getting on.")
+        return attachment(export.file.open("rb"), export.name)

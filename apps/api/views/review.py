@@ -1,0 +1,125 @@
+from collections.abc import Mapping
+from typing import Any
+from uuid import uuid4
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.api.serializers import summaries, verdicts
+from apps.api.views.base import Endpoint, checked, filter_of
+from apps.api.views.summaries import in_full
+from apps.corpus.access import summary_for
+from apps.corpus.models import Placement, Sentence
+from apps.review import edits, judgments, queue, signoff
+from apps.review.forms import JudgmentForm
+from apps.review.lines import Line, lines_of
+from apps.review.models import Judgment, JudgmentQuerySet
+
+SUMMARY = summaries.SummaryDetailSerializer
+
+
+def read_judgment(
+    kind: type[JudgmentForm], sentence: Sentence, given: Mapping[str, Any]
+) -> JudgmentForm:
+    return checked(kind(sentence, {"key": uuid4(), **given}))
+
+
+class Verdicts(Endpoint):
+    @extend_schema(
+        parameters=[summaries.VerdictFilterSerializer],
+        responses=verdicts.VerdictSerializer(many=True),
+    )
+    def get(self, request: Request, key: str) -> Response:
+        """List the sentences of a project's summaries as they now stand, checked or not."""
+        project, query = self.project(key), self.query(summaries.VerdictFilterSerializer)
+        own = {f"sentence__{name}": query[name] for name in query.keys() & {"verdict", "judgment"}}
+        found = filter_of(project, query).summaries()
+        placed = Placement.objects.current().filter(revision__summary__in=found, **own)
+        return self.page(placed, verdicts.VerdictSerializer, _lines)
+
+
+def _lines(page: list[Placement]) -> list[Line]:
+    placed = Placement.objects.filter(pk__in=[each.pk for each in page]).order_by("pk")
+    return lines_of(placed.select_related("sentence__summary"))
+
+
+def _desk_judgments() -> JudgmentQuerySet:
+    return Judgment.objects.at_desk().select_related("author", "sentence__summary", "replaces")
+
+
+class ProjectJudgments(Endpoint):
+    @extend_schema(
+        parameters=[summaries.FilterSerializer], responses=verdicts.JudgmentSerializer(many=True)
+    )
+    def get(self, request: Request, key: str) -> Response:
+        """List every judgment that editors have made in a project, also those since replaced."""
+        found = filter_of(self.project(key), self.query()).summaries()
+        made = _desk_judgments().filter(sentence__summary__in=found)
+        return self.page(made, verdicts.JudgmentSerializer)
+
+
+class Judgments(Endpoint):
+    @extend_schema(responses=verdicts.JudgmentSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List the judgments that editors have made of a summary."""
+        made = _desk_judgments().filter(sentence__summary=summary_for(self.user, key))
+        return self.page(made, verdicts.JudgmentSerializer)
+
+    @extend_schema(request=verdicts.NewJudgmentSerializer, responses=verdicts.JudgmentSerializer)
+    def post(self, request: Request, key: str) -> Response:
+        """Judge a sentence. It answers 409 `stale` unless `replaces` names its latest judgment."""
+        summary, given = summary_for(self.user, key), self.body(verdicts.NewJudgmentSerializer)
+        sentence = get_object_or_404(summary.sentences, serial=given["serial"])
+        form = read_judgment(JudgmentForm, sentence, given)
+        made = judgments.record(summary, sentence, form.answer, form.envelope, by=self.user)
+        return Response(verdicts.JudgmentSerializer(made).data)
+
+
+class NextInQueue(Endpoint):
+    @extend_schema(
+        parameters=[summaries.FilterSerializer], request=None, responses={200: SUMMARY, 204: None}
+    )
+    def post(self, request: Request, key: str) -> Response:
+        """Take the riskiest summary that is not signed off or held, and that nobody has open."""
+        project = self.project(key)
+        summary = queue.take_next(project, filter_of(project, self.query()).summaries(), self.user)
+        return Response(in_full(summary)) if summary else Response(status=204)
+
+
+class Fix(Endpoint):
+    @extend_schema(request=summaries.FixSerializer, responses=SUMMARY)
+    def post(self, request: Request, key: str, serial: int) -> Response:
+        """Reword or delete a sentence. That makes a new revision, which is checked."""
+        summary = summary_for(self.user, key)
+        sentence = get_object_or_404(summary.sentences, serial=serial)
+        edits.fix(summary, sentence, self.body(summaries.FixSerializer)["text"], by=self.user)
+        summary.refresh_from_db()
+        return Response(in_full(summary))
+
+
+class SignOff(Endpoint):
+    @extend_schema(request=summaries.SignOffSerializer, responses=SUMMARY)
+    def post(self, request: Request, key: str) -> Response:
+        """Sign a summary off. It is refused while a sentence is not backed or has no verdict."""
+        summary = summary_for(self.user, key)
+        seen = self.body(summaries.SignOffSerializer)["revision"]
+        signoff.sign_off(summary, seen=seen, by=self.user)
+        return Response(in_full(summary))
+
+
+class Hold(Endpoint):
+    @extend_schema(request=summaries.HoldSerializer, responses=SUMMARY)
+    def put(self, request: Request, key: str) -> Response:
+        """Take a summary out of the queue, with a note."""
+        summary = summary_for(self.user, key)
+        signoff.hold(summary, self.body(summaries.HoldSerializer)["note"], by=self.user)
+        return Response(in_full(summary))
+
+    @extend_schema(responses={200: SUMMARY})
+    def delete(self, request: Request, key: str) -> Response:
+        """Release the hold."""
+        summary = summary_for(self.user, key)
+        signoff.release(summary, by=self.user)
+        return Response(in_full(summary))

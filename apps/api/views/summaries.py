@@ -1,0 +1,99 @@
+import json
+from typing import Any
+
+from django.core.files.base import ContentFile
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import ValidationError
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.access import admit
+from apps.accounts.models import Project, Role
+from apps.api.serializers import summaries as shapes
+from apps.api.serializers.base import Overlay, Shape
+from apps.api.serializers.files import ImportSerializer
+from apps.api.views.base import Endpoint, accepted, checked, filter_of
+from apps.corpus import deletion
+from apps.corpus.access import summary_for
+from apps.corpus.models import Summary
+from apps.exchange import imports
+from apps.exchange.forms.importing import PasteForm
+from apps.jobs.models import JobState, Priority
+from apps.review.lines import lines_of
+from faithreview.engine.files import parsing
+from faithreview.engine.files.options import ReadOptions
+from faithreview.engine.files.rows import Row
+
+ADDED = {200: shapes.AcceptedSummarySerializer, 202: shapes.AcceptedSummarySerializer}
+
+
+def in_full(summary: Summary, shape: type[Shape] = shapes.SummaryDetailSerializer) -> Any:
+    revision = summary.current_revision()
+    return shape(Overlay(summary, shown=revision, lines=lines_of(revision.placements.all()))).data
+
+
+class _Adding(Endpoint):
+    def add(self, project: Project, row: Row) -> Response:
+        # Behind what someone has pasted and is looking at, and ahead of any batch.
+        added, _ = imports.paste(project, row, by=self.user, priority=Priority.SOON)
+        data = in_full(summary_for(self.user, added.key), shapes.AcceptedSummarySerializer)
+        is_over = data["job"]["state"] not in (JobState.WAITING, JobState.RUNNING)
+        return Response(data) if is_over else accepted(data)
+
+
+class Summaries(_Adding):
+    @extend_schema(
+        parameters=[shapes.FilterSerializer], responses=shapes.SummarySerializer(many=True)
+    )
+    def get(self, request: Request, key: str) -> Response:
+        """List a project's summaries."""
+        found = filter_of(self.project(key), self.query()).summaries().select_related("batch")
+        return self.page(found.defer("extra", "batch__columns"), shapes.SummarySerializer)
+
+    @extend_schema(request=shapes.NewSummarySerializer, responses=ADDED)
+    def post(self, request: Request, key: str) -> Response:
+        """Add one summary and have it checked. One that is here already is not added again."""
+        project = self.project(key)
+        if not isinstance(request.data, dict):
+            raise ValidationError("Send one object. Several go to summaries/bulk/.")
+        row, *others = parsing.parse_values(request.data)
+        if others:
+            raise ValidationError("This holds several summaries. Send it to summaries/bulk/.")
+        return self.add(project, row)
+
+
+class Documents(_Adding):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=shapes.DocumentsSerializer, responses=ADDED)
+    def post(self, request: Request, key: str) -> Response:
+        """Add one summary whose source, or own text, is in documents."""
+        project = self.project(key)
+        return self.add(project, checked(PasteForm(request.POST, request.FILES)).row)
+
+
+class Bulk(Endpoint):
+    @extend_schema(request=shapes.BulkSerializer, responses={202: ImportSerializer})
+    def post(self, request: Request, key: str) -> Response:
+        """Add many summaries, as an import. Bad ones are rejected, and the others are saved."""
+        project, given = self.project(key), self.body(shapes.BulkSerializer)
+        lines = "".join(f"{json.dumps(row)}\n" for row in given["summaries"])
+        upload = imports.receive(project, ContentFile(lines.encode(), "API.jsonl"), by=self.user)
+        task = imports.start(upload, ReadOptions(system=given["system"]), check=given["check"])
+        return accepted(ImportSerializer(task).data)
+
+
+class OneSummary(Endpoint):
+    @extend_schema(responses=shapes.SummaryDetailSerializer)
+    def get(self, request: Request, key: str) -> Response:
+        """Read a summary's current text, with each sentence's verdict and judgment."""
+        return Response(in_full(summary_for(self.user, key)))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str) -> Response:
+        """Delete a summary with all that was said of it. For owners."""
+        summary = summary_for(self.user, key)
+        admit(self.user, summary.project, Role.OWNER)
+        deletion.delete_summary(summary, by=self.user)
+        return Response(status=204)
