@@ -3,16 +3,21 @@ import re
 import uuid
 from dataclasses import dataclass
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from apps.accounts import invitations, tokens
 from apps.accounts.models import Project, Role, User
 from apps.corpus.models import Summary
+from apps.exchange import exports
 from apps.exchange.models import Import
+from apps.exchange.orders import Order
 from apps.jobs.models import Job, Lane
 from apps.jobs.runner import Runner
 from apps.review import judgments
@@ -21,7 +26,7 @@ from faithreview.engine.checker.findings import ErrorType, Fault, Finding
 from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
-from tests.support import texts
+from tests.support import campaigns, texts
 from tests.support.site import PASSWORD
 
 
@@ -73,6 +78,11 @@ def checker(db, monkeypatch):
     return fake
 
 
+@pytest.fixture(autouse=True)
+def _fresh_rate_limit():
+    cache.clear()
+
+
 @pytest.fixture
 def work():
     """Does the waiting jobs, without sitting out the pauses between attempts."""
@@ -103,6 +113,12 @@ class Person:
 
     def post(self, route, about=None, *more, **data):
         return self.client.post(self._url(route, about, *more), data)
+
+    def call(self, method, route, about=None, *more, body=None, **query):
+        """Use the API. `about` is a record, or the key of one."""
+        key = about if isinstance(about, str) else (about or self.project).key
+        url = reverse(f"api-{route}", args=[key, *more], query=query)
+        return self.client.generic(method, url, json.dumps(body or {}), "application/json")
 
     def send(self, content, name="rows.jsonl"):
         """Upload a file, and open its preview."""
@@ -152,7 +168,7 @@ def person(project):
         user.save()
         if role:
             project.memberships.create(user=user, role=role)
-        client = Client()
+        client = Client(headers={"Authorization": f"Bearer {tokens.create(user, 'test', by=user)}"})
         client.force_login(user, "django.contrib.auth.backends.ModelBackend")
         return Person(user, client, project)
 
@@ -185,6 +201,37 @@ def checked(editor, work):
         return summary
 
     return checked
+
+
+@pytest.fixture
+def records(project, owner, editor, summary, work):
+    """One of everything that an address can name. The personal ones are the editor's."""
+    export = exports.start(project, Order(), by=editor.user)
+    campaign = campaigns.start(owner, [editor], mode="assisted", reviews_per_summary=1)
+    assignment = campaigns.complete(editor, campaigns.take(editor, campaign))
+    task = editor.upload(texts.jsonl(texts.row(id="1"), texts.row(summary="")))
+    work()
+    task.refresh_from_db()
+    series = task.run.series.get()
+    summary.current_revision().traces.create(
+        configuration=series.configuration,
+        missed_reference_chunks=[{"reference_text": "Dogs", "reference_start": 0}],
+    )
+    editor.judge(summary, 2, "not_backed", quotes="[[0, 11]]")
+    return {
+        "project": project,
+        "summary": summary,
+        "upload": editor.send(texts.jsonl(texts.row())).context["upload"],
+        "import": task,
+        "export": export,
+        "run": task.run,
+        "series": series,
+        "campaign": campaign,
+        "assignment": assignment,
+        "token": editor.user.tokens.get(),
+        "invitation": invitations.create(project, Role.EDITOR, by=owner.user)[0],
+        "job": SimpleNamespace(key=task.run.job_group),
+    }
 
 
 @pytest.fixture

@@ -3,10 +3,17 @@ import re
 from pathlib import Path
 
 import openpyxl
+import pandas
 import pytest
+from django.utils import timezone
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
+from apps.exchange import exports
+from apps.exchange.models import Export
 from apps.exchange.tables import verdicts
-from apps.jobs.models import Lane
+from apps.exchange.tables.verdicts import Verdicts
+from apps.jobs.models import Job, Lane
 from tests.support import texts
 from tests.support.site import read_csv
 from tests.support.texts import jsonl, row
@@ -118,3 +125,84 @@ def test_no_summary_is_lost_or_doubled_between_chunks(editor, work, monkeypatch)
     work()
 
     assert [line["summary_id"] for line in editor.export()] == list("012345678")
+
+
+def test_corrected_summaries_and_every_judgment_come_with_the_users_columns(editor, work):
+    editor.upload(texts.jsonl(texts.row(id="007", desk="coast")))
+    work()
+    summary = editor.project.summaries.get()
+    editor.judge(summary, 2, "backed")
+    editor.judge(summary, 2, "not_backed", note="No volcano")
+    editor.post("fix", summary, 2, text="Tolls rise.")
+
+    [corrected], judgments = editor.export(table="summaries"), editor.export(table="judgments")
+
+    assert corrected["summary"] == texts.SUMMARY.replace(texts.INVENTED, "Tolls rise.")
+    assert (corrected["text_as_imported"], corrected["source"]) == (texts.SUMMARY, texts.SOURCE)
+    assert [(each["judgment"], each["is_current"], each["sentence"]) for each in judgments] == [
+        ("backed", False, texts.INVENTED),
+        ("not_backed", True, texts.INVENTED),
+    ]
+    scores = editor.export(table="scores", revision="original")
+    assert {row["desk"] for row in [corrected, *judgments, *scores]} == {"coast"}
+
+
+def test_a_large_export_is_a_job_whose_partial_file_is_never_offered(
+    editor, summary, work, monkeypatch
+):
+    whole = editor.download().getvalue()
+    monkeypatch.setattr(exports, "AT_ONCE", 0)
+
+    def break_off(*_):
+        yield {"summary_id": "half"}
+        raise OSError("the disk is full")
+
+    with monkeypatch.context() as broken:
+        broken.setattr(Verdicts, "records_of", break_off)
+        report = editor.download().url
+        work()
+    failed = Export.objects.get()
+    assert "the disk is full" in editor.client.get(report).text
+    assert editor.get("download", failed).status_code == 404
+    assert not failed.folder.exists()
+
+    editor.download()
+    work()
+    export = Export.objects.latest("pk")
+    assert editor.get("download", export).getvalue() == whole
+
+    Job.objects.update(available_at=timezone.now())
+    work()
+    assert not export.folder.exists()
+
+
+TEXT = st.text(
+    st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from("\n\t=\"',;")
+)
+WORDS = TEXT.map(lambda text: f"{text} word".strip())
+
+
+@pytest.mark.parametrize("table", ["verdicts", "summaries"])
+@pytest.mark.parametrize("format_", ["csv", "xlsx", "jsonl"])
+@settings(max_examples=5, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(TEXT, WORDS, WORDS, st.none() | WORDS), min_size=3, max_size=5))
+def test_an_export_imports_again_as_what_is_already_here(editor, work, table, format_, fields):
+    names = ("id", "source", "summary", "reference")
+    editor.upload(texts.jsonl(*(dict(zip(names, each, strict=True)) for each in fields)))
+    work(Lane.WAITING)
+
+    content = editor.download(table=table, format=format_, with_texts="on").getvalue()
+    again = editor.upload(content, f"again.{format_}")
+    work(Lane.WAITING)
+
+    again.refresh_from_db()
+    assert (again.added, again.rejected) == (0, 0)
+    assert again.duplicates == editor.project.summaries.count()
+
+
+def test_the_csv_loads_in_pandas(editor, summary):
+    table = pandas.read_csv(io.BytesIO(editor.download().getvalue()))
+
+    assert list(table.columns[:1]) == ["summary_id"]
+    assert list(table["verdict"]) == ["backed", "not_backed", "backed"]
+    assert table["score"].dtype == float

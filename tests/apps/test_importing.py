@@ -23,7 +23,7 @@ def test_a_bad_row_is_named_and_the_others_are_saved(report):
     page = report(jsonl(row(id="a"), row(id="b", summary=" "), row(id="c")) + b"{broken\n")
 
     assert "2 added, 0 already here, 2 rejected" in page
-    assert '<td>2</td><td dir="auto">b</td><td>The summary is empty</td>' in page
+    assert '<td>Row 2</td><td dir="auto">b</td><td>The summary is empty</td>' in page
     assert "It is not valid JSON" in page
     assert sorted(Summary.objects.values_list("external_id", flat=True)) == ["a", "c"]
 
@@ -43,11 +43,11 @@ def test_rows_without_an_id_get_one_and_are_still_recognised(report):
     assert Summary.objects.get().external_id
 
 
-def test_a_file_that_cannot_be_used_saves_nothing_and_says_why(report):
-    page = report(b"name,colour\nferry,red\n", "boats.csv")
+def test_a_file_that_turns_out_unusable_saves_nothing_and_says_why(report):
+    page = report(b"[" + b",".join([jsonl(row())] * 150) + b", oops]", "rows.json")
 
-    assert "there is no “summary” among “name”, “colour”" in page
     assert "Nothing was saved." in page
+    assert not Summary.objects.exists()
 
 
 def test_an_empty_upload_is_refused_at_once(editor):

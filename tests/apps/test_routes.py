@@ -1,135 +1,135 @@
 """Walks every route as every kind of visitor. A new route fails here until it has a rule."""
 
+from copy import deepcopy
+
 import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from apps.accounts import invitations
 from apps.accounts.models import Role
-from apps.exchange import exports
-from apps.exchange.orders import Order
-from tests.support import campaigns, texts
 from tests.support.routes import route_names
 
-ANYONE = {"health", "sign-in", "setup", "join", "join-campaign"}
-SIGNED_IN = {"home", "projects", "password", "sign-out"}
-#: For each role, the routes that it is the least role for, by what their first argument names.
+ANYONE = "health sign-in setup join join-campaign api-schema api-docs api-unknown"
+#: For each of the others, who is the least that gets in, by what its first argument names.
 RULES = {
-    Role.ANNOTATOR: {"project": "project campaigns"},
+    "signed in": {None: "home projects password sign-out tokens api-projects"},
+    Role.ANNOTATOR: {"project": "project campaigns api-project api-campaigns"},
     Role.EDITOR: {
-        "project": "activity add charts export load-example queue runs start-run "
-        "summaries new-run self-tests",
+        "project": "activity add charts export load-example queue runs start-run summaries "
+        "new-run self-tests api-summaries api-bulk api-documents api-verdicts api-queue "
+        "api-project-judgments api-imports api-exports api-runs",
         "summary": "claim fix history hold judge merge poll proof recheck release replace-source "
-        "restore review sign-off split diff diff-rows mark-omission scores source-claims",
-        "import": "import cancel-import resume-import",
-        "run": "run run-progress cancel-run retry-run go-on run-systems run-compare run-accuracy",
+        "restore review sign-off split diff diff-rows mark-omission scores source-claims "
+        "api-summary api-judgments api-fix api-sign-off api-hold api-traces",
+        "import": "import cancel-import resume-import rejected-rows api-import api-rejections "
+        "api-resume-import",
+        "run": "run run-progress cancel-run retry-run go-on run-systems run-compare run-accuracy "
+        "api-run api-scores api-cancel-run api-retry-run",
         "series": "series-summaries set-threshold",
+        "job": "api-job",
     },
     Role.OWNER: {
         "project": "checker-settings delete-batch delete-project members project-settings "
         "remove-member revoke-invitation set-role new-campaign",
         "campaign": "campaign campaign-results campaign-settings extend-campaign data-card "
         "set-campaign-state discard-campaign campaign-people add-participant set-standing "
-        "disputes dispute campaign-export",
+        "disputes dispute campaign-export api-campaign api-campaign-state api-participants "
+        "api-invitations api-assignments api-agreement",
         "summary": "delete-summary",
     },
+    "only its own person": {
+        "campaign": "own-work next-assignment api-own-work api-next-assignment",
+        "assignment": "assignment assignment-poll assignment-diff assignment-diff-rows "
+        "assignment-judge submit skip api-assignment api-answers api-submit api-skip",
+        "upload": "preview discard-upload",
+        "export": "export-report download api-export api-export-file",
+        "token": "revoke-token",
+    },
 }
-#: The routes that admit one person only, by what their first argument names.
-PERSONAL = {
-    "campaign": "own-work next-assignment",
-    "assignment": "assignment assignment-poll assignment-diff assignment-diff-rows "
-    "assignment-judge submit skip",
-    "export": "export-report download",
+#: Where one method needs more than the route's others.
+STRICTER = {
+    ("projects", "POST"): Role.OWNER,
+    ("api-projects", "POST"): Role.OWNER,
+    ("api-campaigns", "POST"): Role.OWNER,
+    ("api-summary", "DELETE"): Role.OWNER,
 }
-OWN = [(route, about) for about, routes in PERSONAL.items() for route in routes.split()]
+#: The rules that each visitor passes.
+PASSES = {
+    "anonymous": [],
+    "outsider": ["signed in"],
+    "annotator": ["signed in", Role.ANNOTATOR],
+    "editor": ["signed in", Role.ANNOTATOR, Role.EDITOR],
+    "their maker": ["signed in", Role.ANNOTATOR, Role.EDITOR, "only its own person"],
+    "owner": ["signed in", *Role],
+    "admin": ["signed in", *Role, "admin"],
+}
 GUARDED = [
-    (route, role, about)
-    for role, groups in RULES.items()
+    (route, rule, about)
+    for rule, groups in RULES.items()
     for about, routes in groups.items()
     for route in routes.split()
 ]
 
 
-def statuses(client, url):
-    found = set()
-    for send in (client.get, client.post):
-        with transaction.atomic():
-            found.add(send(url).status_code)
-            transaction.set_rollback(True)
-    return found - {405}
-
-
-@pytest.fixture
-def url_of(project, owner, editor, summary, work):
-    """The personal records are the editor's."""
-    export = exports.start(project, Order(), by=editor.user)
-    campaign = campaigns.start(owner, [editor], mode="assisted", reviews_per_summary=1)
-    assignment = campaigns.complete(editor, campaigns.take(editor, campaign))
-    task = editor.upload(texts.jsonl(texts.row(id="1")))
-    work()
-    task.refresh_from_db()
-    invitations.create(project, Role.EDITOR, by=owner.user)
-    member = project.memberships.get(user=editor.user).key
-    series = task.run.series.get()
-    missed = [{"reference_text": "Dogs", "reference_start": 0}]
-    summary.current_revision().traces.create(
-        configuration=series.configuration, missed_reference_chunks=missed
-    )
-    first = {
-        "project": project,
-        "summary": summary,
-        "import": task,
-        "run": task.run,
-        "series": series,
-        "campaign": campaign,
-        "assignment": assignment,
-        "export": export,
-    }
-    second = {
+def url_of(route, about, records):
+    member = records["project"].memberships.get(user=records["token"].user).key
+    assignment = records["assignment"]
+    further = {
         **dict.fromkeys(["claim", "fix", "judge", "merge", "split", "restore"], (1,)),
+        **dict.fromkeys(["assignment-judge", "api-fix"], (1,)),
         **dict.fromkeys(["remove-member", "set-role"], (member,)),
-        "assignment-judge": [1],
         "set-standing": [assignment.participant.key],
         "dispute": [assignment.item.key, 1],
-        "delete-batch": [task.batch.key],
-        "revoke-invitation": [project.invitations.get().key],
-        "mark-omission": [1, series.configuration.key, 0],
+        "rejected-rows": ["csv"],
+        "delete-batch": [records["import"].batch.key],
+        "revoke-invitation": [records["invitation"].key],
+        "mark-omission": [1, records["series"].configuration.key, 0],
     }
-    return lambda route, about: reverse(route, args=[first[about].key, *second.get(route, [])])
+    return reverse(route, args=[records[about].key, *further.get(route, [])] if about else [])
+
+
+def outcomes(client, url):
+    """Whether each method that the route has lets the visitor in."""
+    cookies = deepcopy(client.cookies)
+    for method in ("GET", "POST", "PUT", "DELETE")[: 4 if "/api/" in url else 2]:
+        with transaction.atomic():
+            reply = client.generic(method, url)
+            transaction.set_rollback(True)
+        client.cookies = deepcopy(cookies)
+        assert reply.status_code < 500, (method, url)
+        if reply.status_code != 405:
+            to_sign_in = reply.headers.get("Location", "").startswith(f"{reverse('sign-in')}?")
+            yield (
+                method,
+                reply.status_code,
+                not to_sign_in and reply.status_code not in (401, 403, 404),
+            )
 
 
 def test_every_route_has_a_rule():
-    ruled = ANYONE | SIGNED_IN | {route for route, *_ in GUARDED + OWN}
+    ruled = [*ANYONE.split(), *(route for route, _, _ in GUARDED)]
 
-    assert set(route_names(get_resolver().url_patterns)) == ruled
-
-
-@pytest.mark.parametrize("route", sorted(SIGNED_IN))
-def test_a_visitor_is_sent_to_sign_in(client, route):
-    assert client.post(reverse(route)).url.startswith(reverse("sign-in"))
+    assert sorted(route_names(get_resolver().url_patterns)) == sorted(ruled)
 
 
-@pytest.mark.parametrize(("route", "needs", "about"), GUARDED)
-def test_each_route_admits_exactly_its_roles(url_of, person, route, needs, about):
-    url = url_of(route, about)
+@pytest.mark.parametrize("visitor", PASSES)
+def test_each_route_admits_exactly_those_whom_its_rule_names(records, person, editor, visitor):
+    role = visitor if visitor in Role.values else None
+    client = person("visitor", role, is_admin=visitor == "admin").client
+    client = {"anonymous": Client(), "their maker": editor.client}.get(visitor, client)
+    wrong = []
 
-    assert Client().get(url).url.startswith(reverse("sign-in"))
-    assert statuses(person("outsider").client, url) == {404}
-    assert not statuses(person("admin", is_admin=True).client, url) & {403, 404}
-    for role in Role:
-        found = statuses(person(f"some-{role}", role).client, url)
-        assert found <= ({200, 302, 422} if role.covers(needs) else {403, 404}), role
+    for route, rule, about in GUARDED:
+        found = list(outcomes(client, url_of(route, about, records)))
+        assert found, route
+        for method, status, got_in in found:
+            # An outsider must not even learn that the thing exists.
+            is_telling = visitor == "outsider" and about and status != 404
+            if got_in != (STRICTER.get((route, method), rule) in PASSES[visitor]) or is_telling:
+                wrong.append((route, method, status))
 
-
-@pytest.mark.parametrize(("route", "about"), OWN)
-def test_each_personal_route_admits_one_person(url_of, person, editor, route, about):
-    url = url_of(route, about)
-    others = [person("admin", is_admin=True), *(person(f"a-{r}", r) for r in (*Role, None))]
-
-    assert Client().get(url).url.startswith(reverse("sign-in"))
-    assert statuses(editor.client, url) <= {200, 302, 422}
-    assert [statuses(other.client, url) for other in others] == [{404}] * len(others)
+    assert wrong == []
 
 
 def test_health_needs_no_sign_in(client):

@@ -45,8 +45,9 @@ def test_every_other_page_is_clean(open_desk, new_page):
 
     page.goto(f"{project}add/")
     file = desk.site.file("mixed.jsonl", texts.jsonl(row(id="new"), row(source="")))
-    page.get_by_label("CSV or JSONL file").set_input_files(file)
-    page.get_by_role("button", name="Upload and check").click()
+    page.get_by_label("Drop files here").set_input_files(file)
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("button", name="Import and check").click()
     expect(page.get_by_text("1 of 1 summary checked")).to_be_visible()
     found += faults(page)
 

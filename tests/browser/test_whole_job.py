@@ -33,8 +33,9 @@ def test_a_new_user_goes_from_the_first_start_to_a_csv(site, new_page):
 
     page.get_by_role("link", name="Paste or upload your own").click()
     rows = jsonl(row(id="a"), row(id="b", summary=""), row(id="c", summary=texts.BACKED))
-    page.get_by_label("CSV or JSONL file").set_input_files(site.file("rows.jsonl", rows))
-    page.get_by_role("button", name="Upload and check").click()
+    page.get_by_label("Drop files here").set_input_files(site.file("rows.jsonl", rows))
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("button", name="Import and check").click()
     expect(page.get_by_text("No worker is running")).to_be_visible()
     site.start("worker")
     expect(page.get_by_text("2 added, 0 already here, 1 rejected")).to_be_visible()

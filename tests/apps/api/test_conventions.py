@@ -1,0 +1,122 @@
+import json
+
+import pytest
+from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
+
+from apps.accounts.models import Token
+from apps.api import parsing
+from tests.support import texts
+from tests.support.campaigns import rows
+
+
+def error_of(response):
+    error = response.json()["error"]
+    assert list(error) == ["code", "message", "fields"]
+    return response.status_code, error["code"]
+
+
+def projects_with(secret):
+    return Client().get(reverse("api-projects"), headers={"Authorization": f"Bearer {secret}"})
+
+
+def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(editor):
+    secret = editor.client.post(reverse("tokens"), {"name": "Pipeline"}).context["secret"]
+    token = Token.objects.get(name="Pipeline")
+
+    assert secret not in editor.client.get(reverse("tokens")).text
+    assert secret not in str(list(Token.objects.values_list()))
+    assert projects_with(secret).json()["results"][0]["role"] == "editor"
+
+    editor.post("revoke-token", token)
+    assert error_of(projects_with(secret)) == (401, "not_authenticated")
+
+
+def test_neither_a_cookie_nor_an_inactive_accounts_token_opens_the_api(editor):
+    browser = Client()
+    browser.force_login(editor.user, "django.contrib.auth.backends.ModelBackend")
+    assert browser.get(reverse("api-projects")).status_code == 401
+
+    editor.user.is_active = False
+    editor.user.save()
+    assert editor.call("GET", "summaries").status_code == 401
+
+
+def test_a_cursor_neither_misses_nor_repeats_rows_that_come_meanwhile(editor, work):
+    editor.upload(texts.jsonl(*rows(5)))
+    work()
+    page = editor.call("GET", "summaries", limit=2).json()
+    editor.paste(title="Late")
+    seen = page["results"]
+
+    while page["next"]:
+        page = editor.client.get(page["next"]).json()
+        seen += page["results"]
+
+    assert [each["id"] for each in seen[:5]] == [f"row-{n}" for n in range(5)]
+    assert [each["title"] for each in seen[5:]] == ["Late"]
+
+
+@pytest.mark.parametrize("route", ["summaries", "verdicts", "project-judgments"])
+def test_a_page_takes_a_fixed_number_of_queries(editor, work, route, django_assert_max_num_queries):
+    editor.upload(texts.jsonl(*rows(12)))
+    work()
+    for summary in editor.project.summaries.all():
+        editor.judge(summary, 1, "backed")
+
+    with django_assert_max_num_queries(12):
+        assert len(editor.call("GET", route).json()["results"]) >= 12
+
+
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [
+        ({"cursor": "made-up"}, "cursor"),
+        ({"limit": 0}, "limit"),
+        ({"state": "fine"}, "state"),
+        ({"sytem": "a typo"}, "sytem"),
+        ({"batch": "gone"}, "batch"),
+    ],
+)
+def test_a_bad_query_names_its_field(editor, query, field):
+    response = editor.call("GET", "summaries", **query)
+
+    assert error_of(response) == (400, "invalid")
+    assert list(response.json()["error"]["fields"]) == [field]
+
+
+def test_every_failure_has_the_one_shape(editor, summary, monkeypatch):
+    url = reverse("api-summaries", args=[editor.project.key])
+
+    def post(body, kind="application/json"):
+        return error_of(editor.client.post(url, body, kind))
+
+    assert post("{broken") == post("[" * 100_000) == post("[1]") == (400, "invalid")
+    assert post("a=1", "text/plain") == (415, "unsupported_media_type")
+    assert error_of(editor.client.put(url)) == (405, "method_not_allowed")
+    assert error_of(editor.client.get("/api/v1/nothing/")) == (404, "not_found")
+    assert error_of(editor.call("GET", "summary", "k0")) == (404, "not_found")
+    assert error_of(editor.call("DELETE", "summary", summary)) == (403, "forbidden")
+    assert error_of(editor.call("POST", "sign-off", summary, body={"revision": 1})) == (
+        409,
+        "refused",
+    )
+    monkeypatch.setattr(parsing, "BODY_BYTES", 10)
+    assert post(json.dumps(texts.row())) == (413, "too_large")
+
+
+def test_the_rate_limit_says_when_to_come_back_and_is_for_each_user(editor, colleague, settings):
+    settings.API_RATE = 2
+
+    replies = [editor.call("GET", "summaries") for _ in range(3)]
+
+    assert error_of(replies[2]) == (429, "rate_limited")
+    assert 0 < int(replies[2].headers["Retry-After"]) <= 60
+    assert replies[1].status_code == colleague.call("GET", "summaries").status_code == 200
+
+
+def test_the_schema_is_valid_and_has_no_warnings(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yaml")
+
+    assert "/api/v1/projects/" in (tmp_path / "schema.yaml").read_text()
