@@ -160,5 +160,8 @@ class AuditEntry(models.Model):
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        indexes = [models.Index(fields=["project", "actor", "action"], name="audit_by_actor")]
+
     def __str__(self) -> str:
         return f"{self.action} {self.target}"

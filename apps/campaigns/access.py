@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from apps.accounts.access import admit
 from apps.accounts.models import Project, Role, User
+from apps.campaigns import slots
 from apps.campaigns.models import (
     Assignment,
     Campaign,
@@ -33,6 +34,12 @@ def campaign_for(user: User, key: str) -> Campaign:
 def items_of(campaign: Campaign) -> ItemQuerySet:
     """The items whose answers the lead may see: all, unless they take part and still owe some."""
     return campaign.items.exclude(concealed(campaign.project, "summary"))
+
+
+def count_owed(campaign: Campaign) -> int:
+    """How many of its summaries are left out of what the lead is shown."""
+    hidden = concealed(campaign.project, "summary")
+    return campaign.items.work().filter(hidden).count() if hidden else 0
 
 
 def participations_of(project: Project, user: User) -> QuerySet[Participant]:
@@ -70,7 +77,10 @@ def owed_summaries(project: Project, user: User) -> list[QuerySet[Any, Any]]:
 def _owed(participant: Participant) -> ItemQuerySet:
     own = participant.assignments.filter(item=OuterRef("pk"))
     owed = Q(Exists(own.filter(progress=Progress.OPEN)))
-    if not Workload.of(participant).is_at_limit:
+    campaign, limit = participant.campaign, participant.campaign.limit_per_person
+    # What they hold does not count towards the limit here, since they may yet skip it.
+    is_at_limit = limit is not None and Workload.of(participant).submitted >= limit
+    if not is_at_limit and slots.unfilled_for(participant).exists():
         wanted = Q(Exists(Slot.objects.unfilled().filter(item=OuterRef("pk")))) | Q(use=Use.GOLD)
         owed |= wanted & ~Q(Exists(own))
-    return participant.campaign.items.filter(owed)
+    return campaign.items.filter(owed)

@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from apps.campaigns import slots
-from apps.campaigns.models import Assignment, Campaign, Participant, Progress, Slot, Standing, Use
+from apps.campaigns.models import Assignment, Campaign, Progress, Slot, Standing, Use
 from apps.core.errors import RefusedError
 from apps.core.wording import counted
 from apps.corpus.models import Decision, Sentence
@@ -25,7 +25,7 @@ def judge(assignment: Assignment, sentence: Sentence, answer: Answer, sent: Enve
         _require_whole(assignment.campaign, answer)
         if assignment.progress == Progress.SUBMITTED and answer.value == CLEARED:
             raise RefusedError("You have submitted this, so the sentence needs an answer.")
-        keep_lease(assignment)
+        _renew(assignment)
         is_late = _is_afterthought(assignment, sentence)
         return judgments.record_own(
             assignment.review, sentence, answer, sent, is_afterthought=is_late
@@ -59,7 +59,13 @@ def skip(assignment: Assignment, reason: str) -> None:
 
 
 def keep_lease(assignment: Assignment) -> None:
-    """Note that its holder is still at it."""
+    """Note that its holder has come back to it."""
+    with _working_on(assignment):
+        if not assignment.campaign.is_closed:
+            _renew(assignment)
+
+
+def _renew(assignment: Assignment) -> None:
     is_active = assignment.participant.standing == Standing.ACTIVE
     if is_active and (assignment.use, assignment.progress) == (Use.WORK, Progress.OPEN):
         slots.hold(assignment)
@@ -69,8 +75,7 @@ def keep_lease(assignment: Assignment) -> None:
 def _working_on(assignment: Assignment) -> Iterator[None]:
     """One person's requests take turns, and each sees what the one before it did."""
     with transaction.atomic():
-        locked = Participant.objects.select_for_update(no_key=True)
-        assignment.participant.refresh_from_db(fields=["standing"], from_queryset=locked)
+        assignment.participant.lock()
         try:
             assignment.refresh_from_db(fields=["progress"])
         except Assignment.DoesNotExist:

@@ -6,10 +6,10 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from apps.campaigns.access import count_owed
 from apps.campaigns.findings import Findings
 from apps.campaigns.models import Assignment, Campaign, Standing
 from apps.campaigns.progress import Completion
-from apps.corpus.access import count_concealed
 from apps.corpus.filters import SummaryFilter
 
 
@@ -27,6 +27,6 @@ def data_card(campaign: Campaign) -> str:
         "statuses": Counter(a.status for a in assignments.select_related("participant", "slot")),
         "excluded": campaign.participants.filter(standing=Standing.EXCLUDED).count(),
         "findings": Findings(campaign),
-        "concealed": count_concealed(campaign.project),
+        "concealed": count_owed(campaign),
     }
     return render_to_string("campaigns/card.md", context)

@@ -5,6 +5,8 @@ import random
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef
 
+from apps.accounts.access import role_in
+from apps.accounts.models import Role
 from apps.campaigns import slots
 from apps.campaigns.models import (
     Assignment,
@@ -37,8 +39,7 @@ class Outlook(models.TextChoices):
 @transaction.atomic
 def deal(participant: Participant) -> Assignment | None:
     """Return what they were working on, or else something new. Asking twice gives the same."""
-    locked = Participant.objects.select_for_update(no_key=True)
-    participant.refresh_from_db(fields=["standing"], from_queryset=locked)
+    participant.lock()
     if _halt(participant):
         return None
     for begun in participant.assignments.filter(progress=Progress.OPEN).order_by("pk"):
@@ -60,9 +61,9 @@ def outlook_of(participant: Participant) -> Outlook:
     ):
         return Outlook.WORK
     if not Workload.of(participant).is_at_limit:
-        if slots.free_for(participant).exists():
+        if slots.unfilled_for(participant).free().exists():
             return Outlook.WORK
-        if unfilled.exclude(item__in=participant.assignments.values("item")).exists():
+        if slots.unfilled_for(participant).exists():
             return Outlook.WAITING
     return Outlook.WAITING if resumable.exists() else Outlook.FINISHED
 
@@ -78,11 +79,11 @@ def _deal_new(participant: Participant, done: Workload) -> Assignment | None:
         return _assign(participant, exercise, Use.PRACTICE, done.practice + 1)
     if done.is_at_limit:
         return None
-    free = slots.free_for(participant)
+    free = slots.unfilled_for(participant).free()
     # Gold comes only where work could have come, or it would stand out at the end.
     if _gold_is_due(participant, done) and free.exists() and (gold := _gold_for(participant)):
         return _assign(participant, gold, Use.GOLD, done.given + 1)
-    if slot := slots.take(free):
+    if slot := slots.take_for(participant):
         slot.assignment = _assign(participant, slot.item, Use.WORK, done.given + 1)
         slot.save(update_fields=["assignment"])
     return slot.assignment if slot else None
@@ -100,8 +101,12 @@ def _gold_is_due(participant: Participant, done: Workload) -> bool:
 
 def _gold_for(participant: Participant) -> Item | None:
     unseen = participant.campaign.items.new_to(participant)
-    adjudicated = unseen.complete().filter(Exists(Ruling.objects.filter(item=OuterRef("pk"))))
-    return unseen.filter(use=Use.GOLD).first() or adjudicated.first()
+    if set_aside := unseen.filter(use=Use.GOLD).first():
+        return set_aside
+    # Editors and owners can look adjudicated summaries up.
+    if role_in(participant.campaign.project, participant.user) is not Role.ANNOTATOR:
+        return None
+    return unseen.complete().filter(Exists(Ruling.objects.filter(item=OuterRef("pk")))).first()
 
 
 def _assign(participant: Participant, item: Item, use: Use, number: int) -> Assignment:

@@ -51,7 +51,7 @@ class Findings:
     @cached_property
     def agreement(self) -> Report:
         names = names_in(self.campaign, with_emails=self._with_emails)
-        return Report.of(ballot.as_votes(names) for ballot in self.ballots)
+        return Report(ballot.as_votes(names) for ballot in self.ballots)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -66,7 +66,10 @@ class Findings:
     @cached_property
     def weights(self) -> dict[int, float]:
         """How many summaries of the population each item with a label stands for."""
-        strata = {ballot.item: self._items[ballot.item][0] for ballot in self.labelled}
+        return self._weights_of(self.labelled)
+
+    def _weights_of(self, ballots: Sequence[Ballot]) -> dict[int, float]:
+        strata = {ballot.item: self._items[ballot.item][0] for ballot in ballots}
         if not self.campaign.is_stratified:
             return dict.fromkeys(strata, 1)
         sampled, population = Counter(strata.values()), self.campaign.population
@@ -103,8 +106,8 @@ class Findings:
             return None
         faulty, sound = ([b for b in checked if _is_fault(b) is kind] for kind in (True, False))
         return CheckerAccuracy(
-            false_passes=self._rate("False passes", faulty, _is_wrong),
-            false_fails=self._rate("False fails", sound, _is_wrong),
+            false_passes=_rate("False passes", faulty, _is_wrong, self.weights),
+            false_fails=_rate("False fails", sound, _is_wrong, self.weights),
             balanced=weighted_balanced_accuracy(
                 [_is_fault(ballot) for ballot in checked],
                 [not _is_wrong(ballot) for ballot in checked],
@@ -119,33 +122,44 @@ class Findings:
         return {pk: (stratum, system) for pk, stratum, system in rows}
 
     @cached_property
-    def _undecided_items(self) -> set[int]:
-        return {ballot.item for ballot in self.ballots if not ballot.label}
+    def _worst(self) -> dict[int, Ballot]:
+        """A fault, else any sentence, of each summary whose sentences are all decided.
+
+        Counting one with a tie only where it has another fault would bias the rate upwards.
+        """
+        undecided = {ballot.item for ballot in self.ballots if not ballot.label}
+        return {b.item: b for b in sorted(self.labelled, key=_is_fault) if b.item not in undecided}
+
+    @cached_property
+    def _summary_weights(self) -> dict[int, float]:
+        return self._weights_of(list(self._worst.values()))
 
     def _rates(self, name: str, ballots: Sequence[Ballot]) -> SystemRates:
-        # One fault makes a summary unfaithful, but only all its sentences can make it faithful.
-        worst = {b.item: b for b in ballots if b.item not in self._undecided_items}
-        worst |= {ballot.item: ballot for ballot in ballots if _is_fault(ballot)}
+        worst = [ballot for ballot in ballots if self._worst.get(ballot.item) is ballot]
         return SystemRates(
-            self._rate(name, ballots, _is_fault), self._rate(name, list(worst.values()), _is_fault)
+            _rate(name, ballots, _is_fault, self.weights),
+            _rate(name, worst, _is_fault, self._summary_weights),
         )
 
     def _type_rate(self, name: str) -> Rate:
-        return self._rate(
+        return _rate(
             name or "no type agreed",
             self.labelled,
             lambda ballot: _is_fault(ballot) and ballot.error_type == name,
+            self.weights,
         )
-
-    def _rate(self, name: str, ballots: Sequence[Ballot], test: Callable[[Ballot], bool]) -> Rate:
-        hits, items = list(map(test, ballots)), [ballot.item for ballot in ballots]
-        estimate = weighted_rate(hits, [self.weights[item] for item in items], items)
-        return Rate(name, sum(hits), len(hits), estimate)
 
 
 def names_in(campaign: Campaign, *, with_emails: bool) -> dict[int, str]:
     people = campaign.participants.select_related("user")
     return {each.pk: each.user.email if with_emails else each.pseudonym for each in people}
+
+
+def _rate(
+    name: str, ballots: Sequence[Ballot], test: Callable[[Ballot], bool], weights: dict[int, float]
+) -> Rate:
+    hits, items = list(map(test, ballots)), [ballot.item for ballot in ballots]
+    return Rate(name, sum(hits), len(hits), weighted_rate(hits, [weights[i] for i in items], items))
 
 
 def _is_fault(ballot: Ballot) -> bool:

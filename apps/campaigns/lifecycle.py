@@ -24,6 +24,7 @@ def start(plan: Plan, people: Iterable[User], *, by: User) -> Campaign:
     campaign, draw, population = plan.campaign, plan.draw, plan.population
     with transaction.atomic():
         campaign.created_by, campaign.population = by, population
+        projects.lock(campaign.project)
         _require_free_name(campaign, campaign.name)
         campaign.save()
         audit.record(campaign.project, "campaign.created", by=by, target=campaign)
@@ -62,6 +63,7 @@ def amend(
     by: User,
 ) -> None:
     """Change the settings that leave the answers so far comparable with those to come."""
+    _require_free_name(campaign, name)
     if reviews_per_summary < campaign.reviews_per_summary:
         raise RefusedError("The reviews per summary can be raised, but not lowered.")
     if reviews_per_summary > campaign.reviews_per_summary:
@@ -73,7 +75,6 @@ def amend(
                 slots.seat_surplus(ids)
         campaign.save(update_fields=["reviews_per_summary"])
     with transaction.atomic():
-        _require_free_name(campaign, name)
         campaign.name, campaign.guidelines = name, guidelines
         campaign.limit_per_person = limit_per_person
         campaign.save(update_fields=["name", "guidelines", "limit_per_person"])
@@ -85,6 +86,10 @@ def set_state(campaign: Campaign, state: CampaignState, *, by: User) -> None:
     """Closing makes the final labels the project's, and reopening takes them back."""
     if state == campaign.state:
         return
+    # Answers that are being saved get in first, and none after.
+    list(campaign.participants.select_for_update(no_key=True))
+    if state == CampaignState.CLOSED:
+        slots.vacate(campaign.slots.unfilled().exclude(assignment=None))
     if CampaignState.CLOSED in (state, campaign.state):
         tasks.queue_publishing(campaign)
     campaign.state = state
@@ -134,7 +139,6 @@ def _require_possible(plan: Plan) -> None:
 
 
 def _require_free_name(campaign: Campaign, name: str) -> None:
-    projects.lock(campaign.project)
     if campaign.project.campaigns.filter(name=name).exclude(key=campaign.key).exists():
         raise RefusedError("This project already has a campaign of that name.")
 

@@ -146,6 +146,12 @@ class Participant(Keyed):
     def pseudonym(self) -> str:
         return f"A{self.number:02}"
 
+    def lock(self) -> None:
+        """Take turns with their other requests, and with the closing of the campaign."""
+        locked = Participant.objects.select_for_update(of=["self"], no_key=True)
+        self.standing = locked.values_list("standing", flat=True).get(pk=self.pk)
+        self.campaign.refresh_from_db(fields=["state"])
+
 
 class Use(models.TextChoices):
     """What a summary is shown for. Only work counts towards the results."""

@@ -38,8 +38,11 @@ def invite(campaign: Campaign, places: int, *, by: User) -> str:
 @transaction.atomic
 def accept(campaign: Campaign, invitation: Invitation, user: User) -> None:
     projects.lock(campaign.project)
+    had_left = role_in(campaign.project, user) is None
     invitations.accept(invitation, user)
-    add(campaign, user, by=user)
+    participant = add(campaign, user, by=user)
+    if had_left and participant.standing == Standing.PAUSED:
+        set_standing(participant, Standing.ACTIVE, by=invitation.created_by)
 
 
 @transaction.atomic

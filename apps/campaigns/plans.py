@@ -9,15 +9,13 @@ from typing import NamedTuple
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.http import QueryDict
 
-from apps.campaigns.models import Campaign, Practice, Sampling, Text
+from apps.campaigns.models import Campaign, Item, Practice, Sampling, Text, Use
 from apps.campaigns.practice import EXERCISES
 from apps.campaigns.workload import even_share
 from apps.core.wording import counted
-from apps.corpus.access import all_summaries_of
+from apps.corpus.access import all_summaries_of, summaries_of
 from apps.corpus.filters import SummaryFilter
-from apps.corpus.models import Decision, Placement, Revision, Summary
-from apps.review.models import Mode
-from faithreview.engine.results import Status
+from apps.corpus.models import UNCHECKED, Decision, Placement, Revision, Summary
 from faithreview.engine.stats.sampling import allocate, rank
 
 SECONDS_PER_SENTENCE = 30
@@ -31,8 +29,6 @@ class Candidate(NamedTuple):
     fingerprint: str
     sentences: int
     stratum: str
-    #: Whether the right answer to some sentence is known.
-    is_known: bool
 
 
 @dataclass(frozen=True)
@@ -58,9 +54,12 @@ class Plan:
         sample = self._sample()
         chosen = {each.summary for each in sample}
         wanted_gold, wanted_exercises = self._known_wanted(len(sample))
-        spare = [each for each in self._known() if each.summary not in chosen]
-        own = [each for each in sample if each.is_known][: int(len(sample) * _MOST_HELD_OUT)]
-        known = [*spare, *own][: wanted_exercises + wanted_gold]
+        usable = self._known()
+        own = [each for each in usable if each.summary in chosen]
+        spare = [each for each in usable if each.summary not in chosen]
+        known = [*spare, *own[: int(len(sample) * _MOST_HELD_OUT)]][
+            : wanted_exercises + wanted_gold
+        ]
         gone = {each.summary for each in known} & chosen
         return Draw(
             work=[each for each in sample if each.summary not in gone],
@@ -71,7 +70,13 @@ class Plan:
 
     @property
     def population(self) -> dict[str, int]:
-        return dict(self._pinned + Counter(each.stratum for each in self._pool))
+        sizes = self._pinned + Counter(each.stratum for each in self._pool)
+        if self.campaign.pk:
+            set_aside = self.campaign.items.exclude(use=Use.WORK).filter(
+                summary__in=self._matching()
+            )
+            sizes.update(set_aside.values_list("stratum", flat=True))
+        return dict(sizes)
 
     @property
     def strata(self) -> list[tuple[str, int, int]]:
@@ -119,8 +124,8 @@ class Plan:
             found.append("No sentence labels are to hand, so gold begins once you adjudicate.")
         if unsampled := sum(not drawn for _, drawn, _ in self.strata):
             found.append(f"The sample is too small to reach {unsampled:,} of the strata.")
-        unchecked = self._revisions(self._matching()).filter(_has(sentence__status=Status.PENDING))
-        if campaign.mode != Mode.BLIND and unchecked.exists():
+        unchecked = self._revisions(self._matching()).filter(_UNCHECKED)
+        if not campaign.is_blind and unchecked.exists():
             found.append("Some summaries are not checked yet, and so have no verdicts to show.")
         return found
 
@@ -154,18 +159,25 @@ class Plan:
         return gold, EXERCISES if is_due else 0
 
     def _known(self) -> list[Candidate]:
-        if not (self.campaign.gold_percent or self.campaign.practice == Practice.LABELLED):
+        """The summaries that have a sentence whose right answer is known."""
+        campaign = self.campaign
+        if not (campaign.gold_percent or campaign.practice == Practice.LABELLED):
             return []
-        return self._shuffled(
-            self._revisions(all_summaries_of(self.campaign.project)).filter(_KNOWN)
-        )
+        known = self._revisions(all_summaries_of(campaign.project)).filter(_KNOWN)
+        if campaign.practice == Practice.LABELLED:
+            # Feedback would give away what another campaign is still asking.
+            asked = Item.objects.filter(
+                campaign__project=campaign.project, campaign__closed_at=None
+            )
+            known = known.exclude(summary__in=asked.exclude(use=Use.PRACTICE).values("summary"))
+        # Where work has verdicts, gold that had none would stand out.
+        return self._shuffled(known if campaign.is_blind else known.exclude(_UNCHECKED))
 
     def _matching(self) -> QuerySet[Summary]:
         project = self.campaign.project
-        # Also those that the lead may not see, since nothing of them is shown here.
-        return SummaryFilter(project, QueryDict(self.campaign.filter)).among(
-            all_summaries_of(project)
-        )
+        # A preview would tell of summaries that the lead may not see. An extension has none.
+        among = all_summaries_of(project) if self.campaign.pk else summaries_of(project)
+        return SummaryFilter(project, QueryDict(self.campaign.filter)).among(among)
 
     def _revisions(self, summaries: QuerySet[Summary]) -> QuerySet[Revision]:
         if self.campaign.pk:
@@ -177,7 +189,6 @@ class Plan:
         rows = revisions.values_list(
             *("pk", "summary", "summary__fingerprint", "summary__sentence_count"),
             _STRATA.get(self.campaign.sampling, Value("")),
-            _KNOWN,
         )
         return self._in_order([Candidate(*row) for row in rows], "draw")
 
@@ -191,11 +202,12 @@ def _has(*conditions: Q, **fields: object) -> Exists:
 
 
 _KNOWN = _has(Q(sentence__label__isnull=False) | Q(sentence__rulings__isnull=False))
+_UNCHECKED = _has(sentence__status__in=UNCHECKED)
 _STRATA: dict[str, F | Case] = {
     Sampling.BY_SYSTEM: F("summary__system"),
     Sampling.BY_VERDICT: Case(
         When(_has(sentence__verdict=Decision.NOT_BACKED), then=Value("flagged")),
-        When(_has(sentence__status__in=[Status.PENDING, Status.FAILED]), then=Value("not checked")),
+        When(_UNCHECKED, then=Value("not checked")),
         default=Value("passed"),
     ),
 }

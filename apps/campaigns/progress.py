@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from apps.campaigns.models import Campaign
+from apps.campaigns.models import Assignment, Campaign, Progress
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,15 @@ class Completion:
 
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
+        # Counting the lead's own lease would tell them whether they hold work or gold.
+        own = Assignment.objects.filter(
+            participant__user=campaign.project.viewer, progress=Progress.OPEN
+        )
         counts = campaign.slots.aggregate(
             summaries=Count("item", distinct=True),
             wanting=Count("item", distinct=True, filter=Q(free_at__isnull=False)),
             reviews=Count("pk"),
             submitted=Count("pk", filter=Q(free_at=None)),
-            leased=Count("pk", filter=Q(free_at__gt=timezone.now())),
+            leased=Count("pk", filter=Q(free_at__gt=timezone.now()) & ~Q(assignment__in=own)),
         )
         return cls(complete=counts["summaries"] - counts.pop("wanting"), **counts)

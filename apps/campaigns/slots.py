@@ -4,7 +4,7 @@ Each is taken by an update that is conditional on the slot's own columns. That i
 and PostgreSQL settle rightly when people ask at the same moment.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef
@@ -35,9 +35,9 @@ def add(campaign: Campaign, item_ids: Iterable[int]) -> None:
     )
 
 
-def free_for(participant: Participant) -> SlotQuerySet:
+def unfilled_for(participant: Participant) -> SlotQuerySet:
     seen = participant.assignments.filter(item=OuterRef("item"))
-    return participant.campaign.slots.unfilled().free().filter(~Exists(seen))
+    return participant.campaign.slots.unfilled().filter(~Exists(seen))
 
 
 def take(candidates: SlotQuerySet) -> Slot | None:
@@ -48,6 +48,16 @@ def take(candidates: SlotQuerySet) -> Slot | None:
     while slot := candidates.free().order_by("item", "number").first():
         if Slot.objects.free().filter(pk=slot.pk).update(assignment=None, free_at=_lease_end()):
             return slot
+    return None
+
+
+def take_for(participant: Participant) -> Slot | None:
+    """Like `take`, but a slot for which finished work is waiting goes to that work."""
+    while slot := take(unfilled_for(participant)):
+        waiting = next(_surplus([slot.item_id]), None)
+        if waiting is None:
+            return slot
+        Slot.objects.filter(pk=slot.pk).update(assignment=waiting, free_at=None)
     return None
 
 
@@ -69,11 +79,18 @@ def vacate(slots: SlotQuerySet) -> None:
 
 
 def seat_surplus(item_ids: Iterable[int]) -> None:
-    surplus = Assignment.objects.filter(
-        item__in=item_ids, use=Use.WORK, progress=Progress.SUBMITTED, slot=None
-    )
-    for assignment in surplus.exclude(participant__standing=Standing.EXCLUDED).order_by("pk"):
+    for assignment in _surplus(item_ids):
         fill(assignment)
+
+
+def _surplus(item_ids: Iterable[int]) -> Iterator[Assignment]:
+    submitted = Assignment.objects.filter(
+        item__in=item_ids, use=Use.WORK, progress=Progress.SUBMITTED, slot=None
+    ).exclude(participant__standing=Standing.EXCLUDED)
+    for assignment in submitted.select_for_update(of=["self"], no_key=True).order_by("pk"):
+        # Whoever held the lock before may have seated it.
+        if not Slot.objects.filter(assignment=assignment).exists():
+            yield assignment
 
 
 def _occupy(assignment: Assignment, until: datetime | None) -> bool:

@@ -9,6 +9,7 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from apps.accounts.models import Project, User
+from apps.core.counting import lately
 from apps.core.forms import TextField
 from apps.core.models import choices_of
 from apps.corpus.access import batches_of, summaries_of
@@ -26,6 +27,7 @@ AGREEMENTS = {
     "missed": ("Found a fault it missed", _MISSED),
 }
 _ANY = [("", "Any")]
+_SYSTEMS_OFFERED = 200
 
 
 class SummaryFilter(forms.Form):
@@ -49,15 +51,14 @@ class SummaryFilter(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["batch"].queryset = batches_of(project)
         # Not the members, since the judgments of those who have left stay.
-        actors = project.audit_trail.filter(action__in=["review.begun", "summary.signed_off"])
-        fields["reviewer"].queryset = User.objects.filter(pk__in=actors.values("actor"))
+        deeds = project.audit_trail.filter(action__in=["review.begun", "summary.signed_off"])
+        fields["reviewer"].queryset = User.objects.filter(
+            Exists(deeds.filter(actor=OuterRef("pk")))
+        )
         fields["system"].widget.choices = self._systems
 
     def _systems(self) -> list[tuple[str, str]]:
-        names = (
-            summaries_of(self.project).exclude(system="").order_by("system").values_list("system")
-        )
-        return _ANY + [(name, name) for (name,) in names.distinct()[:200]]
+        return _ANY + [(name, name) for name in lately(summaries_of(self.project), _systems_in)]
 
     @property
     def query(self) -> str:
@@ -83,6 +84,11 @@ class SummaryFilter(forms.Form):
             return summaries.none()
         conditions = [_condition(name, value) for name, value in self.cleaned_data.items() if value]
         return summaries.filter(*conditions)
+
+
+def _systems_in(summaries: QuerySet[Summary]) -> list[str]:
+    names = summaries.exclude(system="").order_by("system").values_list("system", flat=True)
+    return list(names.distinct()[:_SYSTEMS_OFFERED])
 
 
 def _condition(name: str, value: Any) -> Q:

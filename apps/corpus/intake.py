@@ -4,11 +4,14 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db import transaction
 
 from apps.accounts import projects
 from apps.accounts.models import Project, User
+from apps.core.inserting import insert
+from apps.core.models import new_key
 from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Origin, Placement, Revision, Sentence, Source, Summary
 from faithreview.engine.files.rows import Row
@@ -47,25 +50,26 @@ def standing_batch(project: Project, origin: Origin) -> Batch:
 
 
 @transaction.atomic
-def add(batch: Batch, drafts: Sequence[Draft], *, by: User | None) -> list[Revision]:
-    """Store the drafts that the project does not have yet, and return their first revisions."""
+def add(batch: Batch, drafts: Sequence[Draft], *, by: User | None) -> list[int]:
+    """Store the drafts that the project does not have yet. Return their first revisions' ids."""
     projects.lock(batch.project)
     drafts = _new_among(batch.project, drafts)
+    if not drafts:
+        return []
     store_sources(batch.project, [text for d in drafts for text in (d.source, d.reference) if text])
-    summaries = Summary.objects.bulk_create(_summary(batch, draft) for draft in drafts)
-    revisions = Revision.objects.bulk_create(
-        Revision(
-            summary=summary,
-            text=draft.row.summary,
-            source=draft.source,
-            reference=draft.reference,
-            created_by=by,
-        )
-        for summary, draft in zip(summaries, drafts, strict=True)
+    summary_ids = _store_summaries(batch, drafts)
+    revision_ids = insert(
+        Revision,
+        ("summary_id", "text", "source_id", "reference_id"),
+        (
+            (pk, d.row.summary, d.source and d.source.pk, d.reference and d.reference.pk)
+            for pk, d in zip(summary_ids, drafts, strict=True)
+        ),
+        created_by=by,
     )
-    _place_sentences(zip(revisions, (draft.row for draft in drafts), strict=True))
+    _store_sentences(zip(summary_ids, revision_ids, (d.row for d in drafts), strict=True))
     _note_columns(batch, drafts)
-    return revisions
+    return revision_ids
 
 
 def store_sources(project: Project, sources: Sequence[Source]) -> None:
@@ -73,7 +77,9 @@ def store_sources(project: Project, sources: Sequence[Source]) -> None:
     stored = project.sources.filter(sha256__in=[source.sha256 for source in sources])
     ids = dict(stored.values_list("sha256", "pk"))
     missing = {source.sha256: source for source in sources if source.sha256 not in ids}
-    ids |= {source.sha256: source.pk for source in Source.objects.bulk_create(missing.values())}
+    names = ("sha256", "length", "parts", "pages", "text")
+    new_ids = insert(Source, names, map(attrgetter(*names), missing.values()), project=project)
+    ids |= dict(zip(missing, new_ids, strict=True))
     for source in sources:
         source.pk = ids[source.sha256]
 
@@ -91,40 +97,35 @@ def _new_among(project: Project, drafts: Sequence[Draft]) -> list[Draft]:
     return list(unique.values())
 
 
-def _summary(batch: Batch, draft: Draft) -> Summary:
-    row = draft.row
-    return Summary(
-        project=batch.project,
-        batch=batch,
-        external_id=row.id or _made_up_id(draft.fingerprint),
-        title=draft.title,
-        system=row.system,
-        label=row.label,
-        extra=row.extra,
-        fingerprint=draft.fingerprint,
-        sentence_count=len(row.sentences),
-        unchecked=len(row.sentences),
-    )
-
-
-def _place_sentences(originals: Iterable[tuple[Revision, Row]]) -> None:
-    placements = [
-        Placement(
-            revision=revision,
-            position=position,
-            start=span.start,
-            sentence=Sentence(
-                summary_id=revision.summary_id,
-                serial=position + 1,
-                text=span.text,
-                label=row.sentence_labels[position] if row.sentence_labels else None,
-            ),
-        )
-        for revision, row in originals
-        for position, span in enumerate(row.sentences)
+def _store_summaries(batch: Batch, drafts: Sequence[Draft]) -> list[int]:
+    rows = [
+        {
+            "key": new_key(),
+            "external_id": draft.row.id or _made_up_id(draft.fingerprint),
+            "title": draft.title,
+            "system": draft.row.system,
+            "label": draft.row.label,
+            "extra": draft.row.extra,
+            "fingerprint": draft.fingerprint,
+            "sentence_count": len(draft.row.sentences),
+            "unchecked": len(draft.row.sentences),
+        }
+        for draft in drafts
     ]
-    Sentence.objects.bulk_create(placement.sentence for placement in placements)
-    Placement.objects.bulk_create(placements)
+    values = [list(row.values()) for row in rows]
+    return insert(Summary, list(rows[0]), values, project=batch.project, batch=batch)
+
+
+def _store_sentences(originals: Iterable[tuple[int, int, Row]]) -> None:
+    sentences, places = [], []
+    for summary_id, revision_id, row in originals:
+        for position, span in enumerate(row.sentences):
+            label = row.sentence_labels[position] if row.sentence_labels else None
+            sentences.append((summary_id, position + 1, span.text, label))
+            places.append((revision_id, position, span.start))
+    ids = insert(Sentence, ("summary_id", "serial", "text", "label"), sentences)
+    rows = ((pk, *place) for pk, place in zip(ids, places, strict=True))
+    insert(Placement, ("sentence_id", "revision_id", "position", "start"), rows)
 
 
 def _note_columns(batch: Batch, drafts: Sequence[Draft]) -> None:

@@ -16,6 +16,8 @@ from faithreview.engine.results import Status
 from faithreview.engine.text.documents import Document, Page, Part
 from faithreview.engine.text.spans import Span
 
+UNCHECKED = (Status.PENDING, Status.FAILED)
+
 
 class Source(models.Model):
     """Canonical text that never changes. A reference summary is stored the same way."""
@@ -164,7 +166,7 @@ class Summary(Keyed, SummaryState):
         indexes = [
             models.Index(fields=["project", "id"], name="summary_by_age"),
             models.Index(fields=["project", "-risk", "id"], name="summary_by_risk"),
-            models.Index(fields=["project", "state"], name="summary_by_state"),
+            models.Index(fields=["project", "state", "-risk", "id"], name="summary_by_state"),
             models.Index(fields=["project", "system"], name="summary_by_system"),
         ]
         constraints = [
@@ -251,6 +253,10 @@ class Revision(models.Model):
         return context
 
     @property
+    def is_unchecked(self) -> bool:
+        return self.placements.filter(sentence__status__in=UNCHECKED).exists()
+
+    @property
     def context_hash(self) -> str:
         """The context's hash, without loading its text."""
         hashes = Source.objects.values_list("sha256", flat=True)
@@ -292,6 +298,11 @@ class SentenceState(models.Model):
         """The desk's word, else a campaign's, else the checker's; "" while there is none."""
         no_claim = Decision.NO_CLAIM if self.status == Status.NO_CLAIM else ""
         return self.judgment or self.campaign_label or self.verdict or no_claim
+
+    @property
+    def shown_status(self) -> str:
+        """The checker's, unless people say that the sentence claims nothing."""
+        return Status.NO_CLAIM.value if self.decision == Decision.NO_CLAIM else self.status
 
     @property
     def decided_by(self) -> str:

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from apps.accounts.models import Project, User
 from apps.core.models import Keyed
+from apps.corpus.access import count_concealed
 from apps.corpus.models import Batch
 from apps.scoring.models import Run
 
@@ -134,6 +135,10 @@ class Export(Keyed):
     @property
     def file(self) -> Path:
         return self.folder / "whole"
+
+    @property
+    def concealed(self) -> int:
+        return count_concealed(self.project)
 
     @property
     def is_ready(self) -> bool:

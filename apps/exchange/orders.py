@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
 from django.http import QueryDict
 from django.utils import timezone
 from django.utils.text import slugify
@@ -54,6 +55,8 @@ class Order:
         campaign = project.campaigns.filter(key=self.campaign).first()
         if campaign is None:
             raise RefusedError("This project has no such campaign.")
-        summaries = summaries_of(project).filter(pk__in=campaign.items.values("summary"))
+        summaries = summaries_of(project).filter(
+            Exists(campaign.items.filter(summary=OuterRef("pk")))
+        )
         kind = CAMPAIGN_TABLES[self.table_name]
         return kind(project, summaries, campaign=campaign, with_emails=self.with_emails)

@@ -10,7 +10,6 @@ from apps.corpus.models import Decision, Placement, Sentence
 from apps.review.marking import Pieces, pieces_of
 from apps.review.models import Judgment
 from apps.scoring.models import Verdict
-from faithreview.engine.results import Status
 
 Passage = dict[str, Any]
 
@@ -43,11 +42,6 @@ class Line:
     def error_type(self) -> str:
         flag = self.standing_flag
         return self.sentence.judged_error_type or (flag.error_type if flag else "")
-
-    @property
-    def status(self) -> str:
-        """The checker's, unless a person says that the sentence claims nothing."""
-        return Status.NO_CLAIM.value if self.outcome == Decision.NO_CLAIM else self.sentence.status
 
     @property
     def faulty_words(self) -> list[Passage]:

@@ -44,7 +44,7 @@ class OwnLine:
     serial: int
     text: str
     judgment: Judgment | None
-    #: The answer that counts, where the reviewer has had second thoughts since.
+    #: The answer that counts, where the reviewer has changed it on seeing the checker's.
     first_answer: Judgment | None
     opinion: Opinion | None
     likely: list[Passage]
@@ -80,8 +80,12 @@ def own_lines(review: Review) -> list[OwnLine]:
     sentences = list(placed.values_list("sentence", "sentence__serial", "sentence__text"))
     made = list(review.judgments.select_related("author").order_by("pk"))
     latest = {each.sentence_id: each for each in made}
-    counted = {each.sentence_id: each for each in made if not each.is_afterthought}
-    opinions = _opinions(review, counted)
+    # In other modes an afterthought follows a ruling, of which the reviewer must not learn.
+    in_time = [
+        each for each in made if review.mode == Mode.JUDGE_FIRST and not each.is_afterthought
+    ]
+    first = {each.sentence_id: each for each in in_time}
+    opinions = _opinions(review, first)
     texts = tuple(text for _, _, text in sentences)
     likely = _likely(review.pinned, texts) if review.shows_passages else [[]] * len(texts)
     return [
@@ -89,7 +93,7 @@ def own_lines(review: Review) -> list[OwnLine]:
             serial=serial,
             text=text,
             judgment=latest.get(pk),
-            first_answer=counted.get(pk) if counted.get(pk) != latest.get(pk) else None,
+            first_answer=first.get(pk) if first.get(pk) != latest.get(pk) else None,
             opinion=opinions.get(pk),
             likely=passages,
             is_flag=pk in opinions

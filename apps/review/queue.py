@@ -8,11 +8,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.accounts import projects
-from apps.accounts.models import Project, User
+from apps.accounts.models import User
+from apps.corpus.filters import SummaryFilter
 from apps.corpus.models import State, Summary
 from apps.review.models import Presence
 
 QUEUED_STATES = [State.FLAGGED, State.TO_FIX, State.READY]
+QUEUEABLE_STATES = [*QUEUED_STATES, State.PENDING, State.FAILED]
 # Browsers wake a tab in the background only once a minute.
 _ABSENCE = timedelta(seconds=90)
 
@@ -29,15 +31,24 @@ class Position:
         return Position(at, at + remaining - 1)
 
 
-def queued(summaries: QuerySet[Summary]) -> QuerySet[Summary]:
-    return summaries.filter(state__in=QUEUED_STATES)
+def states_for(wanted: SummaryFilter) -> list[State]:
+    """Summaries without verdicts join the queue only when the filter asks for them."""
+    asked = wanted.data.get("state")
+    return [state for state in QUEUEABLE_STATES if state == asked] if asked else QUEUED_STATES
+
+
+def queued(wanted: SummaryFilter) -> QuerySet[Summary]:
+    return wanted.summaries().filter(state__in=states_for(wanted))
 
 
 @transaction.atomic
-def take_next(project: Project, summaries: QuerySet[Summary], user: User) -> Summary | None:
-    projects.lock(project)
+def take_next(wanted: SummaryFilter, user: User) -> Summary | None:
+    projects.lock(wanted.project)
     taken = _present().exclude(user=user).values("summary")
-    summary = queued(summaries).exclude(pk__in=taken).order_by("-risk", "pk").first()
+    free = wanted.summaries().exclude(pk__in=taken).order_by("-risk", "pk")
+    # State by state, each is the first entry of an index, however many are signed off.
+    best = filter(None, (free.filter(state=state).first() for state in states_for(wanted)))
+    summary = min(best, key=lambda each: (-each.risk, each.pk), default=None)
     if summary:
         attend(summary, user)
     return summary

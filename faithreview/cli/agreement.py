@@ -12,8 +12,6 @@ from faithreview.engine.files import writers
 if TYPE_CHECKING:
     from faithreview.engine.assessment.votes import Report
 
-_PAIRS_SHOWN = 30
-
 
 @click.command()
 @click.argument("file", type=options.FILE)
@@ -23,7 +21,7 @@ def agreement(file: Path, format_: str) -> None:
     from faithreview.engine.assessment.vote_files import read_votes
     from faithreview.engine.assessment.votes import Report
 
-    report = Report.of(read_votes(file))
+    report = Report(read_votes(file))
     if format_ == "json":
         write([writers.json_line(report.as_dict())])
     else:
@@ -44,7 +42,6 @@ def _as_text(report: "Report") -> list[str]:
 
 
 def _pairs(report: "Report") -> list[str]:
-    busiest = sorted(report.pairs, key=lambda pair: -pair.sentences)[:_PAIRS_SHOWN]
     rows = [
         (
             f"{pair.first} and {pair.second}",
@@ -53,11 +50,11 @@ def _pairs(report: "Report") -> list[str]:
             pair.kappa_in_words,
             f"{pair.flagged_by_both:,} of {pair.flagged_by_either:,}",
         )
-        for pair in busiest
+        for pair, _ in report.busiest_pairs
     ]
     if not rows:
         return []
     lines = measuring.table([("Pair", "Sentences", "Raw", "Cohen's kappa", "Flags shared"), *rows])
-    if more := len(report.pairs) - len(rows):
-        lines.append(f"And {more:,} more pairs, which --format json lists.")
+    if report.may_have_more_pairs:
+        lines.append("These pairs share the most sentences. --format json lists them all.")
     return ["", *lines]

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from apps.core import counting
 from apps.corpus.models import Summary
 from tests.support import texts
 from tests.support.texts import jsonl, row
@@ -103,3 +104,18 @@ def test_each_chart_counts_original_sentences_and_leads_to_its_list(editor, thre
 
 def test_an_empty_project_shows_what_to_do_first(editor):
     assert "Bring your first summaries" in editor.get("project").text
+
+
+def test_a_long_lists_count_is_remembered_until_summaries_are_added(editor, monkeypatch):
+    monkeypatch.setattr(counting, "_ALWAYS_FRESH", 1)
+    first, *_ = (editor.paste(summary=f"{name} bark.") for name in ("Seals", "Foxes", "Deer"))
+
+    def count():
+        return editor.get("summaries").context["count"]
+
+    assert count() == 3
+    first.delete()
+    assert count() == 3
+    editor.paste()
+    editor.paste(summary="Dogs bark.")
+    assert count() == 4

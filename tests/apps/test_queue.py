@@ -86,3 +86,10 @@ def test_an_empty_queue_says_what_is_held_pending_or_failed(editor, summaries, c
     assert "3 summaries are held" in page
     assert "1 summary could not be checked" in page
     assert "1 summary is not checked yet" in page
+
+
+def test_unchecked_summaries_are_queued_only_when_the_filter_asks_for_them(editor):
+    summary = editor.paste()
+
+    assert editor.get("queue").status_code == 200
+    assert editor.get("queue", state="pending").url.startswith(summary.get_absolute_url())

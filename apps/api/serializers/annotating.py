@@ -49,7 +49,7 @@ class AssignmentDetailSerializer(AssignmentSerializer):
 
 
 class NextAssignmentSerializer(Shape):
-    outlook = OneOf(Outlook, help_text="`waiting` may change by itself, and `finished` will not.")
+    outlook = OneOf(Outlook, help_text="`finished` changes only if the lead adds work.")
     assignment = AssignmentDetailSerializer(allow_null=True)
 
 

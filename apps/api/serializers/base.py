@@ -99,5 +99,11 @@ class JobSerializer(Shape):
         return url_of("api-job", work.id)
 
 
+def count_of_concealed() -> serializers.IntegerField:
+    return serializers.IntegerField(
+        help_text="Summaries that are left out, because you still owe them to a campaign."
+    )
+
+
 def url_of(route: str, key: str) -> str:
     return settings.SITE_URL + reverse(route, args=[key])

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from apps.api.serializers.base import Maybe, OneOf, Shape, Text
+from apps.api.serializers.base import Maybe, OneOf, Shape, Text, count_of_concealed
 from apps.api.serializers.summaries import FilterSerializer
 from apps.campaigns import models
 from apps.campaigns.progress import Completion
@@ -51,7 +51,7 @@ class CampaignDetailSerializer(CampaignSerializer):
 class NewCampaignSerializer(Shape):
     name = Text(max_length=200)
     filter = FilterSerializer(default=dict)
-    sampling = OneOf(models.Sampling, default="all")
+    sampling = OneOf(models.Sampling, required=False, help_text="Default: `random` with a size.")
     size = serializers.IntegerField(required=False, min_value=1, help_text="Of a sample.")
     seed = serializers.IntegerField(default=1, min_value=0)
     text = OneOf(models.Text, default="original")
@@ -128,5 +128,6 @@ class FlagsSerializer(Shape):
 
 class AgreementSerializer(GroupAgreementSerializer):
     annotators = serializers.IntegerField()
+    concealed = count_of_concealed()
     flags = FlagsSerializer()
     error_type = GroupAgreementSerializer()

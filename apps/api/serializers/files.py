@@ -1,6 +1,14 @@
 from rest_framework import serializers
 
-from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, Text, url_of
+from apps.api.serializers.base import (
+    JobSerializer,
+    Maybe,
+    OneOf,
+    Shape,
+    Text,
+    count_of_concealed,
+    url_of,
+)
 from apps.api.serializers.summaries import FilterSerializer
 from apps.exchange.models import Export
 from apps.exchange.tables import CAMPAIGN_TABLES, REVISIONS, TABLES
@@ -54,6 +62,7 @@ class ExportSerializer(Shape):
     key = serializers.CharField()
     name = serializers.CharField()
     size = serializers.IntegerField(allow_null=True, help_text="In bytes, once it is whole.")
+    concealed = count_of_concealed()
     url = serializers.SerializerMethodField(help_text="It answers 409 until the file is whole.")
     created_at = serializers.DateTimeField()
     job = JobSerializer(source="job_group")

@@ -64,7 +64,7 @@ class SentenceSerializer(Shape):
     text = serializers.CharField(source="sentence.text")
     start = serializers.IntegerField(source="placement.span.start")
     end = serializers.IntegerField(source="placement.span.end")
-    status = OneOf(Status)
+    status = OneOf(Status, source="sentence.shown_status")
     verdict = OneOf(Verdict, source="sentence.verdict", allow_null=True)
     score = serializers.FloatField(source="sentence.score", allow_null=True)
     error_type = OneOf(ErrorType, source="sentence.error_type", allow_null=True)

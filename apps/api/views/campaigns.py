@@ -10,10 +10,10 @@ from apps.accounts.models import Project, Role, User
 from apps.api.serializers import campaigns as shapes
 from apps.api.views.base import Endpoint, checked, filter_of
 from apps.campaigns import guidelines, lifecycle, participants
-from apps.campaigns.access import campaign_for, items_of
+from apps.campaigns.access import campaign_for, count_owed, items_of
 from apps.campaigns.findings import Findings
 from apps.campaigns.forms import CampaignForm, eligible_in
-from apps.campaigns.models import Assignment, CampaignState
+from apps.campaigns.models import Assignment, CampaignState, Sampling
 
 DETAIL = shapes.CampaignDetailSerializer
 
@@ -32,6 +32,7 @@ class Campaigns(Endpoint):
         project, given = self.project(key, Role.OWNER), self.body(shapes.NewCampaignSerializer)
         people = _members(project, given["people"], "people")
         data: dict[str, Any] = {"guidelines": guidelines.default(), **given}
+        data.setdefault("sampling", Sampling.RANDOM if "size" in given else Sampling.ALL)
         data["people"] = [user.key for user in people]
         form = checked(CampaignForm(filter_of(project, given["filter"]), data))
         return Response(DETAIL(lifecycle.start(form.plan, people, by=self.user)).data, 201)
@@ -89,8 +90,9 @@ class Agreement(Endpoint):
     @extend_schema(responses=shapes.AgreementSerializer)
     def get(self, request: Request, key: str) -> Response:
         """Read the agreement so far, as `faithreview agreement` gives it. For owners."""
-        report = Findings(campaign_for(self.user, key)).agreement
-        return Response(shapes.AgreementSerializer(report.as_dict()).data)
+        campaign = campaign_for(self.user, key)
+        figures = Findings(campaign).agreement.as_dict() | {"concealed": count_owed(campaign)}
+        return Response(shapes.AgreementSerializer(figures).data)
 
 
 def _members(project: Project, emails: list[str], field: str) -> QuerySet[User]:

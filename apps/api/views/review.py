@@ -83,8 +83,7 @@ class NextInQueue(Endpoint):
     )
     def post(self, request: Request, key: str) -> Response:
         """Take the riskiest summary that is not signed off or held, and that nobody has open."""
-        project = self.project(key)
-        summary = queue.take_next(project, filter_of(project, self.query()).summaries(), self.user)
+        summary = queue.take_next(filter_of(self.project(key), self.query()), self.user)
         return Response(in_full(summary)) if summary else Response(status=204)
 
 

@@ -1,6 +1,5 @@
 """The disagreements, one at a time."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.forms import model_to_dict
 from django.http import HttpResponse
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_safe
 from apps.accounts.access import Request
 from apps.campaigns import adjudication
 from apps.campaigns.access import campaign_for
+from apps.campaigns.adjudication import Place
 from apps.campaigns.ballots import Ballot, ballots_of
 from apps.campaigns.forms import RulingForm
 from apps.campaigns.models import Campaign
@@ -30,14 +30,19 @@ def disputes(request: Request, key: str) -> HttpResponse:
     every = adjudication.disputes_in(campaign)
     shown = Paginator(every, PAGE_SIZE).get_page(request.GET.get("page"))
     sentences = Sentence.objects.in_bulk([ballot.sentence for ballot in shown])
-    keys = dict(campaign.items.filter(pk__in=[b.item for b in shown]).values_list("pk", "key"))
-    unruled = [ballot for ballot in every if not ballot.ruling]
+    places = dict(
+        zip((b.sentence for b in every), adjudication.queue_of(campaign, every), strict=True)
+    )
+    unruled = [places[ballot.sentence] for ballot in every if not ballot.ruling]
     return page(
         request,
         campaign,
         "disputes",
         page=shown,
-        rows=[(ballot, sentences[ballot.sentence], keys[ballot.item]) for ballot in shown],
+        rows=[
+            (ballot, sentences[ballot.sentence], places[ballot.sentence].item_key)
+            for ballot in shown
+        ],
         unruled=len(unruled),
         first_url=_url_of(campaign, unruled[:1]),
     )
@@ -51,10 +56,12 @@ def dispute(request: Request, key: str, item_key: str, serial: int) -> HttpRespo
     ballot = ballots_of(campaign.items.filter(pk=item.pk))[placement.position]
     earlier = model_to_dict(ballot.ruling, ["error_type", "note"]) if ballot.ruling else None
     form = RulingForm(request.POST or None, initial=earlier)
-    before, after = _around(adjudication.disputes_in(campaign), ballot)
+    before, after = _around(adjudication.queue_of(campaign), Place(item_key, serial))
+    ruled = adjudication.ruled_in(campaign)
+    unruled = [each for each in after + before if each not in ruled]
     if form.is_valid():
         adjudication.rule(item, placement.sentence, **form.cleaned_data, by=request.user)
-        return _go_on(request, campaign, after + before, ruled=bool(form.cleaned_data["value"]))
+        return _go_on(request, campaign, unruled, ruled=bool(form.cleaned_data["value"]))
     span = placement.span
     [likely] = likely_passages(item.revision.context.document, [span.text])
     return page(
@@ -69,26 +76,20 @@ def dispute(request: Request, key: str, item_key: str, serial: int) -> HttpRespo
         likely=[(passage.start, passage.end) for passage in likely],
         at=len(before) + 1,
         of=len(before) + len(after) + 1,
-        unruled=sum(not each.ruling for each in [*before, ballot, *after]),
+        unruled=len(unruled) + (not ballot.ruling),
         previous_url=_url_of(campaign, before[-1:]),
         next_url=_url_of(campaign, after[:1]),
     )
 
 
 def _go_on(
-    request: Request, campaign: Campaign, others: list[Ballot], *, ruled: bool
+    request: Request, campaign: Campaign, unruled: list[Place], *, ruled: bool
 ) -> HttpResponse:
     if not ruled:
         return redirect(request.path)
-    if url := _url_of(campaign, [each for each in others if not each.ruling][:1]):
+    if url := _url_of(campaign, unruled[:1]):
         return redirect(url)
-    messages.success(request, "Every disagreement so far is settled.")
     return redirect("disputes", campaign.key)
-
-
-def _around(every: list[Ballot], ballot: Ballot) -> tuple[list[Ballot], list[Ballot]]:
-    at = next((at for at, each in enumerate(every) if each.sentence == ballot.sentence), len(every))
-    return every[:at], every[at + 1 :]
 
 
 def _answers(ballot: Ballot, text: str) -> list[tuple[Judgment, Pieces]]:
@@ -99,10 +100,10 @@ def _answers(ballot: Ballot, text: str) -> list[tuple[Judgment, Pieces]]:
     ]
 
 
-def _url_of(campaign: Campaign, at_most_one: list[Ballot]) -> str:
-    if not at_most_one:
-        return ""
-    [ballot] = at_most_one
-    return reverse(
-        "dispute", args=[campaign.key, campaign.items.get(pk=ballot.item).key, ballot.serial]
-    )
+def _around(every: list[Place], place: Place) -> tuple[list[Place], list[Place]]:
+    at = every.index(place) if place in every else len(every)
+    return every[:at], every[at + 1 :]
+
+
+def _url_of(campaign: Campaign, at_most_one: list[Place]) -> str:
+    return reverse("dispute", args=[campaign.key, *at_most_one[0]]) if at_most_one else ""

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
 from apps.campaigns import lifecycle
-from apps.campaigns.access import campaign_for, participations_of
+from apps.campaigns.access import campaign_for, count_owed, participations_of
 from apps.campaigns.card import data_card
 from apps.campaigns.dealing import outlook_of
 from apps.campaigns.findings import Findings
@@ -24,7 +24,7 @@ from apps.campaigns.workload import Workload
 from apps.core.actions import reporting
 from apps.core.forms import valid
 from apps.core.wording import counted
-from apps.corpus.access import all_summaries_of, count_concealed
+from apps.corpus.access import count_concealed
 from apps.corpus.filters import SummaryFilter
 
 
@@ -56,7 +56,8 @@ def new_campaign(request: Request, key: str) -> HttpResponse:
     context = {
         "project": project,
         "filter": wanted,
-        "count": wanted.among(all_summaries_of(project)).count(),
+        "count": wanted.summaries().count(),
+        "concealed": count_concealed(project),
         "form": form,
         "plan": plan,
         "seconds": SECONDS_PER_SENTENCE,
@@ -131,5 +132,5 @@ def card(request: Request, key: str) -> HttpResponse:
 
 def page(request: Request, campaign: Campaign, name: str, **context: Any) -> HttpResponse:
     project = campaign.project
-    context |= {"project": project, "campaign": campaign, "concealed": count_concealed(project)}
+    context |= {"project": project, "campaign": campaign, "concealed": count_owed(campaign)}
     return render(request, f"campaigns/{name}.html", context)

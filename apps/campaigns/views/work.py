@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Left
 from django.http import Http404, HttpResponse
@@ -120,7 +119,7 @@ def _revealed(request: Request, key: str) -> Assignment:
 
 def _screen(request: Request, assignment: Assignment, against: str = "") -> HttpResponse:
     campaign = assignment.campaign
-    with transaction.atomic():
+    if assignment.progress == Progress.OPEN:
         answering.keep_lease(assignment)
     context = _sheet_context(assignment) | panes_context(assignment.review.pinned, against)
     context |= {
@@ -151,6 +150,7 @@ def _sheet_context(assignment: Assignment) -> dict[str, Any]:
         "unanswered": sum(line.outcome == UNANSWERED for line in lines),
         "is_revealed": review.reveals_verdicts,
         "is_second_look": review.mode == Mode.JUDGE_FIRST and review.reveals_verdicts,
+        "is_checked": review.reveals_verdicts and not review.pinned.is_unchecked,
         "flags": sum(line.is_flag for line in lines),
         "marked": len(feedback),
         "right": sum(each.is_right for each in feedback.values()),

@@ -447,7 +447,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="summary",
-            index=models.Index(fields=["project", "state"], name="summary_by_state"),
+            index=models.Index(fields=["project", "state", "-risk", "id"], name="summary_by_state"),
         ),
         migrations.AddIndex(
             model_name="summary",

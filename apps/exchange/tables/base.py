@@ -82,12 +82,14 @@ class Table(ABC):
     @cached_property
     def _own_columns(self) -> dict[str, str]:
         """The user's imported columns, and the names that they get beside ours."""
-        taken = {*Layout(self.our_fields, self.passages).columns, "summary", "source", "reference"}
+        ours = {*Layout(self.our_fields, self.passages).columns, "summary", "source", "reference"}
         batches = self.project.batches.filter(pk__in=self.summaries.values("batch")).order_by("pk")
         names: dict[str, str] = {}
+        taken: set[str] = set()
         for column in dict.fromkeys(name for batch in batches for name in batch.columns):
             names[column] = column
-            while names[column] in taken:
+            # Readers, ours among them, take "Status" for "status".
+            while names[column].strip().lower() in ours or names[column] in taken:
                 names[column] = f"imported_{names[column]}"
             taken.add(names[column])
         return names

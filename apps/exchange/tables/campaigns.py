@@ -79,7 +79,7 @@ class Labels(CampaignTable):
             shared = self.about(item.summary) | texts_of(item.revision)
             shared |= {
                 "stratum": item.stratum or None,
-                "weight": self._weights.get(item.pk),
+                "weight": self._weights.get(item.pk) if self.campaign.is_stratified else 1,
                 "summary_label": _label_of_whole(ballots[item.pk]),
             }
             for ballot, placement in zip(

@@ -1,17 +1,25 @@
-"""The verdicts table: one record per sentence."""
+"""The verdicts table: one record per sentence.
+
+It can run to millions of rows, so it reads plain values and builds no model for a sentence.
+"""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce
 
-from apps.corpus.models import Placement, Revision, Source
+from apps.corpus.models import Decision, Placement, Revision, Sentence
 from apps.exchange.tables.base import Record, Table, as_label, as_time, places_of
-from apps.review.lines import Line, lines_of, shifted
-from apps.scoring.models import Configuration
+from apps.review.lines import shifted
+from apps.review.models import CLEARED, Judgment
+from apps.scoring.models import Configuration, Verdict
 
 _TEXT_FIELDS = ("summary", "source", "reference")
-_SUMMARIES_AT_A_TIME = 250
+_SUMMARIES_AT_A_TIME = 500
+_STANDING = ("status", "verdict", "judgment", "campaign_label")
+_OF_SENTENCE = ("text", "label", "kept", "score", "error_type", *_STANDING)
 
 
 class Verdicts(Table):
@@ -19,19 +27,9 @@ class Verdicts(Table):
     fields = (
         *("title", "batch", "revision", "position"),
         *("sentence", "start", "end", "status", "final_verdict", "decided_by"),
-        *(
-            "verdict",
-            "score",
-            "error_type",
-            "reason",
-            "spans",
-            "quotes",
-            "quote_places",
-            "caveat",
-            "model",
-        ),
-        *("judgment", "judgment_error_type", "judgment_spans", "judgment_quotes"),
-        *("judgment_quote_places", "note", "kept"),
+        *("verdict", "score", "error_type", "reason", "spans", "quotes", "quote_places"),
+        *("caveat", "model", "judgment", "judgment_error_type"),
+        *("judgment_spans", "judgment_quotes", "judgment_quote_places", "note", "kept"),
         *("judged_by", "judged_at", "signed_off_by", "signed_off_at"),
         *("label", "summary_label", "against", "source_sha256"),
     )
@@ -42,80 +40,129 @@ class Verdicts(Table):
         return (*super().our_fields, *(_TEXT_FIELDS if self.with_texts else ()))
 
     @property
-    def summaries_at_aas_time(self) -> int:
+    def summaries_at_a_time(self) -> int:
         return super().summaries_at_a_time if self.with_texts else _SUMMARIES_AT_A_TIME
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
-        revisions = revisions.select_related("summary__batch", "summary__signed_off_by")
-        sources = Source.objects.only("sha256", *["text"] * self.with_texts).in_bulk(
-            {pk for revision in revisions for pk in (revision.source_id, revision.reference_id)}
+        shared = self._shared(revisions)
+        placed = Placement.objects.filter(revision__in=shared)
+        rows = list(
+            placed.order_by("revision__summary", "revision__number", "position").values_list(
+                "revision",
+                "position",
+                "start",
+                "sentence",
+                *(f"sentence__{n}" for n in _OF_SENTENCE),
+            )
         )
-        shared = {revision.pk: self._shared(revision, sources) for revision in revisions}
-        placements = Placement.objects.filter(revision__in=shared)
-        lines = lines_of(placements.order_by("revision__summary", "revision__number", "position"))
-        models = {each.pk: str(each) for each in Configuration.objects.filter(project=self.project)}
-        for line in lines:
-            yield shared[line.placement.revision_id] | _of_line(line, models)
+        sentences = placed.values("sentence")
+        verdicts, judgments = _verdicts_on(sentences), _judgments_on(sentences)
+        for revision, position, start, pk, text, label, kept, score, error_type, *state in rows:
+            record = {
+                **shared[revision],
+                **_standing(*state),
+                "position": position + 1,
+                "sentence": text,
+                "start": start,
+                "end": start + len(text),
+                "label": as_label(label),
+                "kept": kept,
+                "score": score,
+                "error_type": error_type or None,
+            }
+            if found := verdicts.get(pk):
+                record |= _of_verdict(
+                    found, start, is_flag=record["verdict"] == Decision.NOT_BACKED
+                )
+            if made := judgments.get(pk):
+                record |= _of_judgment(made, start)
+            yield record
 
-    def _shared(self, revision: Revision, sources: dict[Any, Source]) -> Record:
-        """The fields that all sentences of a revision have in common."""
-        summary, source = revision.summary, sources[revision.source_id or revision.reference_id]
-        signer = summary.signed_off_by if revision.number == summary.revision_number else None
+    def _shared(self, revisions: QuerySet[Revision]) -> dict[int, Record]:
+        """By revision, the fields that all of its sentences have in common."""
+        related = revisions.select_related("summary").annotate(
+            source_sha256=Coalesce("source__sha256", "reference__sha256"),
+            batch_name=F("summary__batch__name"),
+            signer=F("summary__signed_off_by__email"),
+        )
+        if self.with_texts:
+            related = related.select_related("source", "reference")
+        return {revision.pk: self._of_revision(revision) for revision in related}
+
+    def _of_revision(self, revision: Any) -> Record:
+        summary = revision.summary
+        is_signed = revision.signer and revision.number == summary.revision_number
         return {
+            **{field: [] for field in self.passages},
             **self.about(summary),
-            **(_texts(revision, sources) if self.with_texts else {}),
+            **(_texts(revision) if self.with_texts else {}),
             "title": summary.title,
-            "batch": summary.batch.name,
+            "batch": revision.batch_name,
             "revision": revision.number,
-            "signed_off_by": signer and signer.email,
-            "signed_off_at": signer and as_time(summary.signed_off_at),
+            "signed_off_by": revision.signer if is_signed else None,
+            "signed_off_at": as_time(summary.signed_off_at) if is_signed else None,
             "summary_label": as_label(summary.label) if revision.number == 1 else None,
             "against": revision.against,
-            "source_sha256": source.sha256,
+            "source_sha256": revision.source_sha256,
         }
 
 
-def _texts(revision: Revision, sources: dict[Any, Source]) -> Record:
+def _texts(revision: Revision) -> Record:
     """`source` is what the quotes index, which is the reference where there is nothing else."""
-    first, *rest = (sources[pk].text for pk in (revision.source_id, revision.reference_id) if pk)
-    return {"summary": revision.text, "source": first, "reference": rest[0] if rest else None}
+    besides = revision.reference.text if revision.source and revision.reference else None
+    return {"summary": revision.text, "source": revision.context.text, "reference": besides}
 
 
-def _of_line(line: Line, models: dict[int, str]) -> Record:
-    sentence, span = line.sentence, line.placement.span
-    record: Record = {
-        "position": line.placement.position + 1,
-        "sentence": span.text,
-        "start": span.start,
-        "end": span.end,
-        "status": line.status,
+@cache
+def _standing(*state: str) -> Record:
+    """There are only a few dozen states, so each is put to the model once."""
+    sentence = Sentence(**dict(zip(_STANDING, state, strict=True)))
+    return {
+        "status": sentence.shown_status,
+        "verdict": sentence.verdict or None,
+        "judgment": (sentence.judgment and sentence.final_verdict) or None,
         "final_verdict": sentence.final_verdict or None,
         "decided_by": sentence.decided_by or None,
-        "label": as_label(sentence.label),
-        "kept": sentence.kept,
-        **{field: [] for field in Verdicts.passages},
     }
-    if verdict := line.verdict:
-        record |= {
-            "verdict": sentence.verdict or None,
-            "score": sentence.score,
-            "error_type": sentence.error_type or None,
-            "reason": line.reason or None,
-            "spans": line.faulty_words,
-            "quotes": verdict.quotes,
-            "quote_places": places_of(verdict.quotes),
-            "caveat": verdict.caveat or None,
-            "model": models[verdict.configuration_id],
-        }
-    if (judgment := line.judgment) and (judgment.decision or judgment.note or judgment.quotes):
-        record |= {
-            "judgment": (sentence.judgment and sentence.final_verdict) or None,
-            "judgment_error_type": judgment.error_type or None,
-            "judgment_spans": shifted(judgment.spans, span.start),
-            "judgment_quotes": judgment.quotes,
-            "judgment_quote_places": places_of(judgment.quotes),
-            "note": judgment.note or None,
-            "judged_by": judgment.author.email,
-            "judged_at": as_time(judgment.created_at),
-        }
-    return record
+
+
+def _verdicts_on(sentences: QuerySet[Any, Any]) -> dict[int, Record]:
+    found = Verdict.objects.filter(sentence__in=sentences, is_current=True)
+    rows = found.values(
+        "sentence", "configuration", "reason", "working", "spans", "quotes", "caveat"
+    )
+    models = Configuration.objects.in_bulk({row["configuration"] for row in rows})
+    return {row["sentence"]: {**row, "model": str(models[row["configuration"]])} for row in rows}
+
+
+def _judgments_on(sentences: QuerySet[Any, Any]) -> dict[int, Record]:
+    made = Judgment.objects.filter(sentence__in=sentences).at_desk().current()
+    names = ("sentence", "value", "error_type", "spans", "quotes", "note", "created_at")
+    return {
+        row["sentence"]: dict(row)
+        for row in made.values(*names, "author__email")
+        if row["value"] != CLEARED or row["note"] or row["quotes"]
+    }
+
+
+def _of_verdict(verdict: Record, start: int, *, is_flag: bool) -> Record:
+    return {
+        "reason": verdict["reason" if is_flag else "working"] or None,
+        "spans": shifted(verdict["spans"], start) if is_flag else [],
+        "quotes": verdict["quotes"],
+        "quote_places": places_of(verdict["quotes"]),
+        "caveat": verdict["caveat"] or None,
+        "model": verdict["model"],
+    }
+
+
+def _of_judgment(judgment: Record, start: int) -> Record:
+    return {
+        "judgment_error_type": judgment["error_type"] or None,
+        "judgment_spans": shifted(judgment["spans"], start),
+        "judgment_quotes": judgment["quotes"],
+        "judgment_quote_places": places_of(judgment["quotes"]),
+        "note": judgment["note"] or None,
+        "judged_by": judgment["author__email"],
+        "judged_at": as_time(judgment["created_at"]),
+    }

@@ -17,7 +17,7 @@ from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.text.canonical import canonical
 
 # A chunk is about 50 ms of writing, so that judgments get through on SQLite.
-_SENTENCES_PER_CHUNK = 400
+_SENTENCES_PER_CHUNK = 1000
 _SOURCE_LENGTH_PER_SENTENCE = 10_000
 
 
@@ -72,4 +72,4 @@ def _add(task: Import, drafts: list[Draft]) -> None:
         task.run = task.run or runs.create(
             batch.project, batch.name, by=batch.created_by, batch=batch
         )
-        runs.extend(task.run, [revision.pk for revision in added])
+        runs.extend(task.run, added)

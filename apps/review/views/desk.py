@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
+from apps.core.counting import count_of
 from apps.core.forms import valid
 from apps.core.paging import page_of
 from apps.corpus.access import count_concealed, summaries_of, summary_for
@@ -37,9 +38,9 @@ def summary_list(request: Request, key: str) -> HttpResponse:
         "sort": sort,
         "sorts": [(name, label) for name, (label, _) in _ORDERS.items()],
         "page": page_of(rows, _ORDERS[sort][1], request.GET.get("page", "")),
-        "count": rows.count(),
+        "count": count_of(rows),
         "concealed": count_concealed(project),
-        "can_be_queued": request.GET.get("state", "") in ["", *queue.QUEUED_STATES],
+        "can_be_queued": bool(queue.states_for(wanted)),
     }
     return render(request, "review/list.html", context)
 
@@ -48,18 +49,18 @@ def summary_list(request: Request, key: str) -> HttpResponse:
 def next_in_queue(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
     wanted = SummaryFilter(project, request.GET)
-    if summary := queue.take_next(project, wanted.summaries(), request.user):
+    if summary := queue.take_next(wanted, request.user):
         previous = PositionForm(request.GET).position or queue.Position()
-        position = previous.advanced(queue.queued(wanted.summaries()).count())
+        position = previous.advanced(count_of(queue.queued(wanted)))
         query = "&".join(filter(None, [urlencode(asdict(position)), wanted.query]))
         return redirect(f"{summary.get_absolute_url()}?{query}")
     context = {
         "project": project,
         "filter": wanted,
         "states": summaries_of(project).count_states(),
-        "with_others": queue.queued(wanted.summaries()).count(),
+        "with_others": queue.queued(wanted).count(),
         "concealed": count_concealed(project),
-        "elsewhere": queue.queued(summaries_of(project)).count(),
+        "elsewhere": queue.queued(SummaryFilter(project, {})).count(),
     }
     return render(request, "review/queue_empty.html", context)
 

@@ -23,7 +23,10 @@ def read_votes(path: Path) -> list[Votes]:
     for at, record in enumerate(read_records(path)):
         if isinstance(record, BadRow):
             raise InputError(str(record))
-        values = {name.strip().lower(): value for name, value in record.values.items()}
+        # Of two names that differ only in case, the first counts.
+        values = {
+            name.strip().lower(): value for name, value in reversed(list(record.values.items()))
+        }
         try:
             has_votes |= _count(values, at, tally)
         except InputError as error:

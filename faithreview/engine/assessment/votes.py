@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
 from faithreview.engine.checker.findings import Verdict
 from faithreview.engine.stats.agreement import Agreement, Flags, Pair, Unit, pairs_in
 from faithreview.engine.stats.bootstrap import Estimate
+
+PAIRS_SHOWN = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,30 +23,38 @@ class Votes:
     is_named: bool = True
 
 
-@dataclass(frozen=True, slots=True)
 class Report:
-    people: int
-    verdict: Agreement
-    flags: Flags
-    pairs: list[Pair]
-    #: Among people who found the same sentence not backed.
-    error_type: Agreement
-    error_type_pairs: list[Pair]
+    """Each part is worked out when it is first wanted, since many pairs take a while."""
 
-    @classmethod
-    def of(cls, votes: Iterable[Votes]) -> Self:
+    def __init__(self, votes: Iterable[Votes]) -> None:
         every = list(votes)
-        verdicts = [Unit(each.summary, each.verdicts) for each in every]
-        types = [Unit(each.summary, each.error_types) for each in every]
-        is_named = all(each.is_named for each in every)
-        return cls(
-            people=len({person for each in every for person in each.verdicts}),
-            verdict=Agreement.of(verdicts),
-            flags=Flags.of(verdicts, Verdict.NOT_BACKED),
-            pairs=pairs_in(verdicts, Verdict.NOT_BACKED) if is_named else [],
-            error_type=Agreement.of(types),
-            error_type_pairs=pairs_in(types) if is_named else [],
-        )
+        self.people = len({person for each in every for person in each.verdicts})
+        self._verdicts = [Unit(each.summary, each.verdicts) for each in every]
+        self._types = [Unit(each.summary, each.error_types) for each in every]
+        self._is_named = all(each.is_named for each in every)
+
+    @cached_property
+    def verdict(self) -> Agreement:
+        return Agreement.of(self._verdicts)
+
+    @cached_property
+    def error_type(self) -> Agreement:
+        """Among people who found the same sentence not backed."""
+        return Agreement.of(self._types)
+
+    @cached_property
+    def flags(self) -> Flags:
+        return Flags.of(self._verdicts, Verdict.NOT_BACKED)
+
+    @cached_property
+    def busiest_pairs(self) -> list[tuple[Pair, Pair | None]]:
+        """Each pair on the verdict, and on the error type."""
+        pairs = self._pairs(self._verdicts, PAIRS_SHOWN)
+        return [(pair, self._on_types(pair.first, pair.second)) for pair in pairs]
+
+    @property
+    def may_have_more_pairs(self) -> bool:
+        return len(self.busiest_pairs) == PAIRS_SHOWN
 
     @property
     def figures(self) -> list[tuple[str, str, str]]:
@@ -51,11 +62,6 @@ class Report:
         columns = map(_in_words, (self.verdict, self.error_type))
         names = ("Sentences compared", "Raw agreement", "Krippendorff's alpha", "Fleiss' kappa")
         return list(zip(names, *columns, strict=True))
-
-    @property
-    def pairs_with_types(self) -> list[tuple[Pair, Pair | None]]:
-        on_types = {(pair.first, pair.second): pair for pair in self.error_type_pairs}
-        return [(pair, on_types.get((pair.first, pair.second))) for pair in self.pairs]
 
     @property
     def flags_in_words(self) -> str:
@@ -77,12 +83,20 @@ class Report:
             "annotators": self.people,
             **_agreement(self.verdict),
             "flags": flags,
-            "pairs": list(map(_pair, self.pairs)),
+            "pairs": list(map(_pair, self._pairs(self._verdicts))),
             "error_type": {
                 **_agreement(self.error_type),
-                "pairs": list(map(_pair, self.error_type_pairs)),
+                "pairs": list(map(_pair, self._pairs(self._types))),
             },
         }
+
+    def _pairs(self, units: list[Unit], most: int | None = None) -> list[Pair]:
+        return pairs_in(units, Verdict.NOT_BACKED, most) if self._is_named else []
+
+    def _on_types(self, first: str, second: str) -> Pair | None:
+        shared = (unit for unit in self._types if first in unit.answers and second in unit.answers)
+        own = [Unit(u.group, {name: u.answers[name] for name in (first, second)}) for u in shared]
+        return next(iter(pairs_in(own)), None)
 
 
 def _in_words(agreement: Agreement) -> list[str]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
+from faithreview.engine.files.writers import CUT_MARK
 from faithreview.engine.text.canonical import canonical
 from faithreview.engine.text.documents import Document
 
@@ -33,6 +34,8 @@ def text(what: str, value: object, limit: int) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     limits.check_length(what, str(value), limit)
+    if str(value).endswith(CUT_MARK):
+        raise InputError(f"the {what} was cut to fit an Excel cell; export it as CSV or JSONL")
     return canonical(str(value))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, groupby, islice
 
+from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
 from faithreview.engine.files.rows import BadRow, Record
 
@@ -11,8 +12,16 @@ Sentences = list[dict[str, object]]
 
 def gathered(records: Iterable[Record | BadRow]) -> Iterator[tuple[Record | BadRow, Sentences]]:
     """Yield the first row of each summary, with the text and label of all of its sentences."""
-    for _, rows in groupby(records, _summary_of):
-        yield _summary(rows)
+    seen: set[int] = set()
+    for summary, rows in groupby(records, _summary_of):
+        first, sentences = _summary(rows)
+        if hash(summary) in seen:
+            raise InputError(
+                f"{first.place} belongs with a summary further up. "
+                "Sort the rows by summary_key, revision and position."
+            )
+        seen.add(hash(summary))
+        yield first, sentences
 
 
 def _summary(rows: Iterator[Record | BadRow]) -> tuple[Record | BadRow, Sentences]:

@@ -7,18 +7,19 @@ import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 Records = Iterable[Mapping[str, Any]]
 
 _RECORDS_PER_BLOCK = 200
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+_FORMULA_STARTS = frozenset("=+-@\t\r＝＋－＠")
+_NESTED = frozenset({list, dict})
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL_LENGTH = 32_767
 _XLSX_EXACT_NUMBERS = 10**15
-_CUT_MARK = " [cut to fit a cell; JSONL has it whole]"
+CUT_MARK = " [cut to fit a cell; JSONL has it whole]"
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,21 @@ class Layout:
         ]
 
     def cells(self, record: Mapping[str, Any]) -> list[Any]:
-        cells: list[Any] = []
-        for field in self.fields:
-            value = record.get(field)
-            if field in self.passages:
-                cells.append("\n".join([item["text"] for item in value or ()]))
-                cells.append(" ".join([f"{item['start']}..{item['end']}" for item in value or ()]))
-            elif isinstance(value, list | dict):
-                cells.append(json.dumps(value, ensure_ascii=False))
-            else:
-                cells.append(value)
-        return cells
+        cells = list(map(record.get, self.fields))
+        for at in self._passages_from_last:
+            cells[at : at + 1] = _passage_cells(cells[at]) if cells[at] else ("", "")
+        if _NESTED.isdisjoint(map(type, cells)):
+            return cells
+        return [json.dumps(c, ensure_ascii=False) if type(c) in _NESTED else c for c in cells]
+
+    @cached_property
+    def _passages_from_last(self) -> list[int]:
+        return [at for at, field in enumerate(self.fields) if field in self.passages][::-1]
+
+
+def _passage_cells(passages: Any) -> tuple[str, str]:
+    texts = "\n".join([each["text"] for each in passages])
+    return texts, " ".join([f"{each['start']}..{each['end']}" for each in passages])
 
 
 def write_csv(layout: Layout, records: Records) -> Iterator[bytes]:
@@ -116,13 +121,13 @@ def _blocks(records: Records) -> Iterator[list[Mapping[str, Any]]]:
 def _csv_block(rows: Iterable[Sequence[Any]]) -> bytes:
     text = io.StringIO()
     # Quoting all text keeps a cell whole where the spreadsheet splits on ";" or a tab instead.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, rows))
     return text.getvalue().encode()
 
 
-def _inert(cell: object) -> object:
+def _inert(cells: Sequence[Any]) -> list[Any]:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    return [f"'{c}" if c and isinstance(c, str) and c[0] in _FORMULA_STARTS else c for c in cells]
 
 
 def _new_sheet(book: Any, layout: Layout) -> Any:
@@ -139,6 +144,6 @@ def _write_xlsx_row(sheet: Any, row: int, cells: Sequence[Any]) -> None:
         elif not isinstance(cell, str):
             sheet.write(row, column, cell)
         elif len(cell) > _XLSX_CELL_LENGTH:
-            sheet.write_string(row, column, cell[: _XLSX_CELL_LENGTH - len(_CUT_MARK)] + _CUT_MARK)
+            sheet.write_string(row, column, cell[: _XLSX_CELL_LENGTH - len(CUT_MARK)] + CUT_MARK)
         elif cell:
             sheet.write_string(row, column, cell)

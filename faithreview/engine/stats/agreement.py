@@ -95,13 +95,14 @@ class Pair:
         return "undefined: one answer throughout" if self.why_undefined else f"{self.cohen:.2f}"
 
 
-def pairs_in(units: Iterable[Unit], flag: str = "") -> list[Pair]:
-    """Compare every two people who have a sentence in common."""
+def pairs_in(units: Iterable[Unit], flag: str = "", most: int | None = None) -> list[Pair]:
+    """Compare every two people who have a sentence in common, or so many of the busiest pairs."""
     shared: dict[tuple[str, str], list[Unit]] = defaultdict(list)
     for unit in units:
         for people in combinations(sorted(unit.answers), 2):
             shared[people].append(unit)
-    return [_pair(*people, shared[people], flag) for people in sorted(shared)]
+    busiest = sorted(shared, key=lambda people: -len(shared[people]))[:most]
+    return [_pair(*people, shared[people], flag) for people in sorted(busiest)]
 
 
 def _pair(first: str, second: str, units: Sequence[Unit], flag: str) -> Pair:

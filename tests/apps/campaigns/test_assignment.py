@@ -8,7 +8,11 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.accounts.models import Role
+from apps.campaigns import answering
+from apps.campaigns.access import assignment_for, sentence_in
 from apps.campaigns.models import Assignment, Slot
+from apps.core.errors import RefusedError
+from apps.review.judgments import Answer, Envelope
 from apps.review.models import Judgment
 from tests.support.campaigns import (
     CARELESS,
@@ -286,8 +290,47 @@ def test_dealing_and_judging_take_a_fixed_number_of_queries(
 ):
     campaign = launch(30, gold_percent=10, shows_passages="on")
 
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(24):
         assignment = take(ann, campaign)
     assert assignment.review.pk
-    with django_assert_max_num_queries(22):
+    with django_assert_max_num_queries(24):
         judge(ann, assignment, 1, "backed")
+
+
+@pytest.mark.parametrize("then", ["someone asks", "it closes"])
+def test_surplus_work_counts_when_its_successor_walks_away(launch, owner, ann, bob, cai, then):
+    campaign = launch(1, reviews_per_summary=1)
+    late = take(ann, campaign)
+    let_leases_end()
+    take(bob, campaign)
+    complete(ann, late)
+    let_leases_end()
+
+    if then == "someone asks":
+        assert take(cai, campaign) is None
+    else:
+        owner.post("set-campaign-state", campaign, state="closed")
+
+    assert statuses(owner, campaign) == {("A01", "counted")}
+
+
+def test_a_request_that_waited_sees_what_happened_meanwhile(launch, owner, ann):
+    campaign = launch()
+    stale = assignment_for(ann.user, take(ann, campaign).key)
+    complete(ann, stale)
+
+    answering.keep_lease(stale)
+    assert campaign.slots.exclude(assignment=None).count() == 1
+
+    owner.post("set-campaign-state", campaign, state="closed")
+    with pytest.raises(RefusedError, match="closed"):
+        answering.judge(stale, sentence_in(stale, 1), Answer("backed"), Envelope())
+
+
+def test_a_removed_member_who_is_invited_back_goes_on(launch, owner, ann):
+    campaign = launch()
+    owner.post("remove-member", None, owner.project.memberships.get(user=ann.user).key)
+
+    ann.client.post(owner.post("campaign-people", campaign, places=1).context["link"])
+
+    assert outlook(ann, campaign) == "work"

@@ -8,7 +8,16 @@ from django.urls import NoReverseMatch, get_resolver, reverse
 from apps.accounts.models import Role
 from apps.scoring.models import Verdict
 from tests.support import texts
-from tests.support.campaigns import CARELESS, complete, export, judge, labelled, take
+from tests.support.campaigns import (
+    CARELESS,
+    SETTINGS,
+    complete,
+    export,
+    judge,
+    labelled,
+    take,
+    work_through,
+)
 from tests.support.routes import route_names
 
 SECRET_ROW = labelled(
@@ -157,3 +166,50 @@ def test_annotators_answers_do_not_reach_the_desk_while_the_campaign_runs(launch
     pages = [editor.get(route, summary).text for route in ("review", "history", "proof")]
 
     assert "secret" not in str([*pages, editor.export(), editor.export(table="judgments")])
+
+
+def test_a_ruling_does_not_show_in_an_annotators_replies(launch, owner, ann, bob):
+    campaign = launch()
+    own = complete(ann, take(ann, campaign))
+    complete(bob, take(bob, campaign), CARELESS)
+    owner.post("dispute", campaign, own.item.key, 2, value="backed")
+
+    assert "earlier answer" not in judge(ann, own, 2, "not_backed", note="Still so").text
+
+
+def test_the_set_up_preview_tells_a_lead_nothing_of_what_they_owe(launch, owner):
+    launch([SECRET_ROW], [owner])
+
+    page = owner.post("new-campaign", **SETTINGS | {"sampling": "by_system", "size": 1, "name": ""})
+
+    assert (page.context["count"], "secret" in page.text) == (0, False)
+
+
+def test_holding_the_last_summary_within_a_limit_unhides_nothing(launch, editor):
+    campaign = launch(3, [editor], limit_per_person=1)
+
+    held = take(editor, campaign)
+    assert editor.listed() == []
+
+    complete(editor, held)
+    assert len(editor.listed()) == 3
+
+
+def test_someone_who_has_finished_owes_no_gold(launch, editor):
+    known = [labelled(id=f"known-{number}") for number in range(8)]
+    campaign = launch(known, [editor], gold_percent=10, sampling="random", size=2)
+
+    work_through(editor, campaign)
+
+    assert campaign.items.filter(use="gold").exists()
+    assert len(editor.listed()) == 8
+
+
+def test_practice_never_uses_what_another_campaign_is_still_asking(launch):
+    asking = launch([labelled(id=number) for number in range(20)], sampling="random", size=10)
+
+    teaching = launch(0, sampling="random", size=1, practice="labelled")
+
+    exercises = teaching.items.filter(use="practice").values("summary")
+    assert exercises.count() == 5
+    assert not asking.items.filter(summary__in=exercises).exists()

@@ -6,6 +6,7 @@ import pytest
 from apps.exchange.tables import CAMPAIGN_TABLES
 from faithreview.engine.assessment.vote_files import read_votes
 from faithreview.engine.assessment.votes import Report
+from faithreview.engine.errors import InputError
 from faithreview.engine.files.reader import read_rows
 from tests.support import texts
 from tests.support.campaigns import CARELESS, complete, export, judge, rows, take, work_through
@@ -200,7 +201,7 @@ def test_every_export_gives_the_campaigns_own_agreement(
 
     path.write_bytes(owner.post("campaign-export", campaign, table=table, format=suffix).getvalue())
 
-    ours, theirs = findings(owner, campaign).agreement, Report.of(read_votes(path))
+    ours, theirs = findings(owner, campaign).agreement, Report(read_votes(path))
     assert theirs.verdict.alpha.value == pytest.approx(ours.verdict.alpha.value)
     assert theirs.error_type.raw.value == ours.error_type.raw.value == 0
     assert (theirs.people, theirs.verdict.sentences) == (3, ours.verdict.sentences)
@@ -223,3 +224,29 @@ def test_the_guide_names_every_column(split, owner, table):
     guide = Path(__file__).parents[3].joinpath("docs/campaigns.md").read_text("utf-8")
 
     assert set(export(owner, split, table)[0]) <= set(re.findall(r"`(\w+)`", guide))
+
+
+def test_the_users_own_columns_do_not_pass_for_ours(launch, owner, ann, bob, tmp_path):
+    campaign = launch(rows(1, Status="draft", Annotator="someone"))
+    work_through(ann, campaign)
+    work_through(bob, campaign)
+
+    exported = export(owner, campaign, "judgments")
+    (tmp_path / "out.jsonl").write_bytes(texts.jsonl(*exported))
+
+    assert exported[0]["imported_Status"] == "draft"
+    assert Report(read_votes(tmp_path / "out.jsonl")).verdict.sentences == 3
+
+
+def test_labels_that_would_come_back_incomplete_are_refused(launch, owner, ann, tmp_path):
+    campaign = launch(rows(2, source="A long source. " * 3000))
+    work_through(ann, campaign)
+    by_label = sorted(export(owner, campaign, "labels"), key=lambda row: row["label"])
+    (tmp_path / "sorted").write_bytes(texts.jsonl(*by_label))
+    (tmp_path / "cut").write_bytes(
+        owner.post("campaign-export", campaign, format="xlsx").getvalue()
+    )
+
+    with pytest.raises(InputError, match="Sort the rows"):
+        list(read_rows(tmp_path / "sorted"))
+    assert all("was cut to fit" in row.cause for row in read_rows(tmp_path / "cut"))

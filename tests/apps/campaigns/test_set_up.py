@@ -155,3 +155,22 @@ def test_guidelines_are_markdown_in_which_html_stays_text():
     assert "<strong>Read</strong> &lt;script&gt;" in html
     assert 'href="javascript' not in html
     assert "<img" not in html
+
+
+def test_extending_keeps_the_population_that_gold_came_out_of(launch, owner):
+    known = [labelled(id=number, system="ab"[number % 2]) for number in range(20)]
+    campaign = launch(known, sampling="by_system", size=6, gold_percent=20)
+
+    owner.post("extend-campaign", campaign, size=2)
+
+    campaign.refresh_from_db()
+    assert campaign.population == {"a": 10, "b": 10}
+
+
+def test_settings_that_are_refused_change_nothing(launch, owner):
+    first, second = launch(), launch(0)
+
+    page = owner.post("campaign-settings", second, name=first.name, reviews_per_summary=5)
+
+    assert "already has a campaign of that name" in page.text
+    assert second.slots.count() == 2
