@@ -230,6 +230,8 @@ def records(project, owner, editor, summary, work):
         "assignment": assignment,
         "token": editor.user.tokens.get(),
         "invitation": invitations.create(project, Role.EDITOR, by=owner.user)[0],
+        "user": editor.user,
+        "job row": SimpleNamespace(key=Job.objects.latest("pk").pk),
         "job": SimpleNamespace(key=task.run.job_group),
     }
 

@@ -10,7 +10,7 @@ from django.urls import get_resolver, reverse
 from apps.accounts.models import Role
 from tests.support.routes import route_names
 
-ANYONE = "health sign-in setup join join-campaign api-schema api-docs api-unknown"
+ANYONE = "health sign-in setup reset join join-campaign api-schema api-docs api-unknown"
 #: For each of the others, who is the least that gets in, by what its first argument names.
 RULES = {
     "signed in": {None: "home projects password sign-out tokens api-projects"},
@@ -31,12 +31,17 @@ RULES = {
     },
     Role.OWNER: {
         "project": "checker-settings delete-batch delete-project members project-settings "
-        "remove-member revoke-invitation set-role new-campaign",
+        "remove-member revoke-invitation set-role new-campaign audit-trail",
         "campaign": "campaign campaign-results campaign-settings extend-campaign data-card "
         "set-campaign-state discard-campaign campaign-people add-participant set-standing "
         "disputes dispute campaign-export api-campaign api-campaign-state api-participants "
         "api-invitations api-assignments api-agreement",
         "summary": "delete-summary",
+    },
+    "admin": {
+        None: "site-status accounts site-audit-trail",
+        "user": "deactivate reactivate issue-reset",
+        "job row": "retry-jobs",
     },
     "only its own person": {
         "campaign": "own-work next-assignment api-own-work api-next-assignment",
@@ -125,7 +130,7 @@ def test_each_route_admits_exactly_those_whom_its_rule_names(records, person, ed
         assert found, route
         for method, status, got_in in found:
             # An outsider must not even learn that the thing exists.
-            is_telling = visitor == "outsider" and about and status != 404
+            is_telling = visitor == "outsider" and about and rule != "admin" and status != 404
             if got_in != (STRICTER.get((route, method), rule) in PASSES[visitor]) or is_telling:
                 wrong.append((route, method, status))
 
