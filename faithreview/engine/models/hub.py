@@ -45,6 +45,14 @@ def fetch(name: str, on_download: OnDownload | None = None) -> Checkpoint:
     return Checkpoint(name, folder, revision=folder.name)
 
 
+def is_downloaded(name: str) -> bool:
+    """Whether `fetch` would need no network. This asks none."""
+    try:
+        return Path(name).expanduser().is_dir() or _cached(name) is not None
+    except (errors.HFValidationError, OSError):
+        return False
+
+
 def require(name: str) -> None:
     """Raise ModelUnavailableError unless `fetch` could get the model. This downloads nothing."""
     with _explaining(name):
