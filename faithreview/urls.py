@@ -12,5 +12,6 @@ urlpatterns = [
     path("", include("apps.campaigns.urls")),
     path("", include("apps.exchange.urls")),
     path("", include("apps.reports.urls")),
+    path("", include("apps.operations.urls")),
     path("", include("apps.api.urls")),
 ]

@@ -43,5 +43,10 @@ def role_in(project: Project, user: User) -> Role | None:
     return Role(role) if role else None
 
 
+def require_admin(user: User) -> None:
+    if not user.is_admin:
+        raise PermissionDenied("Only admins may do this.")
+
+
 def may_create_projects(user: User) -> bool:
     return user.is_admin or user.memberships.filter(role=Role.OWNER).exists()

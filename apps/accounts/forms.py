@@ -1,8 +1,9 @@
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.password_validation import validate_password
 
-from apps.accounts.models import Role
+from apps.accounts import resets
+from apps.accounts.models import Role, User
 from apps.core.forms import TextField
 
 _PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
@@ -42,13 +43,26 @@ class NewAccountForm(forms.Form):
             raise forms.ValidationError("The two passwords differ.")
 
 
-class PasswordForm(PasswordChangeForm):
-    new_password1 = forms.CharField(
+def _new_password_field() -> forms.CharField:
+    return forms.CharField(
         label="New password",
         strip=False,
         help_text=_PASSWORD_HELP,
         widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
     )
+
+
+class PasswordForm(PasswordChangeForm):
+    new_password1 = _new_password_field()
+
+
+class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
+    new_password1 = _new_password_field()
+
+    def save(self, commit: bool = True) -> User:
+        user: User = self.user
+        resets.set_password(user, self.cleaned_data["new_password1"])
+        return user
 
 
 class ProjectForm(forms.Form):

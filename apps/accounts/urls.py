@@ -8,6 +8,7 @@ urlpatterns = [
     path("sign-in/", signin.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", signin.ChangePassword.as_view(), name="password"),
+    path("reset/<slug:uidb64>/<slug:token>/", signin.ResetPassword.as_view(), name="reset"),
     path("tokens/", tokens.token_list, name="tokens"),
     path("tokens/<slug:key>/revoke/", tokens.revoke, name="revoke-token"),
     path("setup/<slug:token>/", signin.setup, name="setup"),

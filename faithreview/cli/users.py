@@ -40,6 +40,18 @@ def add(email: str, admin: bool, password_stdin: bool) -> None:
     say(f"Created {'the admin' if admin else 'the account'} {account}.")
 
 
+@user.command()
+@click.argument("email")
+def reset(email: str) -> None:
+    """Print a link with which this account can set a new password, once."""
+    account = account_of(email)
+
+    from apps.accounts import resets
+
+    click.echo(resets.issue_link(account, by=None))
+    say(f"It works once, for {resets.lifetime_in_words()}. Earlier links no longer work.")
+
+
 def account_of(email: str) -> "User":
     open_database()
 

@@ -1,4 +1,4 @@
-"""The ways into the site: the first account, an invitation, and a password."""
+"""The ways into the site: the first account, an invitation, a password, and its reset."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
-from apps.accounts import invitations, users
-from apps.accounts.forms import NewAccountForm, PasswordForm, SignInForm
+from apps.accounts import invitations, resets, users
+from apps.accounts.forms import NewAccountForm, PasswordForm, ResetForm, SignInForm
 from apps.accounts.models import Invitation, User
 from apps.core.errors import RefusedError
 from apps.core.models import Keyed
@@ -36,6 +36,26 @@ class ChangePassword(auth_views.PasswordChangeView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         messages.success(self.request, "Your password is changed. Other devices are signed out.")
+        return super().form_valid(form)
+
+
+class ResetPassword(auth_views.PasswordResetConfirmView):
+    form_class = ResetForm
+    template_name = "accounts/reset.html"
+    token_generator = resets.generator
+    success_url = reverse_lazy("sign-in")
+
+    def get_user(self, uidb64: str) -> User | None:
+        """Django's name for this part of the address. Here it is the account's key."""
+        return User.objects.filter(key=uidb64, is_active=True).first()
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        if not context["validlink"]:
+            return dead_link(self.request)
+        return super().render_to_response(context, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "Your password is set. Sign in with it.")
         return super().form_valid(form)
 
 

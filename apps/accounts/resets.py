@@ -1,0 +1,52 @@
+"""Setting a forgotten password by a link, with no mail server."""
+
+from datetime import timedelta
+
+from axes.utils import reset as clear_lockouts
+from django.conf import settings
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+
+from apps.accounts import audit
+from apps.accounts.models import AuditEntry, User
+from apps.core.errors import RefusedError
+
+
+class _Generator(PasswordResetTokenGenerator):
+    """Django's tokens end with a new password or a sign-in.
+
+    These end with any audited change to the account, such as a newer link or a deactivation.
+    """
+
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        changes = AuditEntry.objects.filter(target=user.key, project=None).count()
+        return f"{super()._make_hash_value(user, timestamp)}:{changes}"
+
+
+generator = _Generator()
+
+
+@transaction.atomic
+def issue_link(user: User, *, by: User | None) -> str:
+    """Return a link that is stored nowhere, and so cannot be shown again."""
+    if not user.is_active:
+        raise RefusedError(f"{user} is deactivated. Reactivate the account first.")
+    audit.record(None, "user.reset_issued", by=by, target=user)
+    return settings.SITE_URL + reverse("reset", args=[user.key, generator.make_token(user)])
+
+
+@transaction.atomic
+def set_password(user: User, password: str) -> None:
+    """Sessions are tied to the password, so this ends them all."""
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    clear_lockouts(username=user.email)
+    audit.record(None, "user.password_reset", by=user, target=user)
+
+
+def lifetime_in_words() -> str:
+    now = timezone.now()
+    return timeuntil(now + timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT), now)

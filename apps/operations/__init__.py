@@ -1,0 +1,1 @@
+"""Running a site: backups, its status, its accounts and the audit trail."""

@@ -1,0 +1,56 @@
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from apps.accounts import activation, resets
+from apps.accounts.access import Request, require_admin
+from apps.accounts.models import User
+from apps.core.actions import reporting
+from apps.core.paging import page_of
+from faithreview.engine.text.canonical import canonical
+
+
+@require_safe
+def account_list(request: Request) -> HttpResponse:
+    require_admin(request.user)
+    search = canonical(request.GET.get("q", "")).strip()
+    projects = Count("memberships", filter=Q(memberships__project__deleted_at=None))
+    accounts = User.objects.filter(email__icontains=search).annotate(project_count=projects)
+    context = {"page": page_of(accounts, "email", request.GET.get("page", "")), "search": search}
+    return render(request, "operations/accounts.html", context)
+
+
+def deactivate(request: Request, key: str) -> HttpResponse:
+    """It asks first, because tokens and invitations do not come back."""
+    account = _account_for(request, key)
+    if request.method != "POST":
+        return render(request, "operations/deactivate.html", {"account": account})
+    with reporting(request):
+        activation.deactivate(account, by=request.user)
+        messages.success(request, f"{account} is deactivated. Their judgments stay.")
+    return redirect("accounts")
+
+
+@require_POST
+def reactivate(request: Request, key: str) -> HttpResponse:
+    account = _account_for(request, key)
+    activation.reactivate(account, by=request.user)
+    messages.success(request, f"{account} can sign in again.")
+    return redirect("accounts")
+
+
+@require_POST
+def issue_reset(request: Request, key: str) -> HttpResponse:
+    account = _account_for(request, key)
+    with reporting(request):
+        link = resets.issue_link(account, by=request.user)
+        context = {"account": account, "link": link, "lifetime": resets.lifetime_in_words()}
+        return render(request, "operations/reset_link.html", context)
+    return redirect("accounts")
+
+
+def _account_for(request: Request, key: str) -> User:
+    require_admin(request.user)
+    return get_object_or_404(User, key=key)
