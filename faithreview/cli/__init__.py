@@ -6,6 +6,7 @@ Commands import what they need when they run, so that `--help` loads neither Dja
 import click
 
 from faithreview.cli.agreement import agreement
+from faithreview.cli.backup import backup, restore
 from faithreview.cli.check import check
 from faithreview.cli.evaluate import evaluate
 from faithreview.cli.exporting import export
@@ -36,6 +37,8 @@ from faithreview.cli.users import user
         export,
         user,
         token,
+        backup,
+        restore,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

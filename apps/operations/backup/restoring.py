@@ -1,0 +1,105 @@
+"""Restoring a backup: the schema as it was, then the rows, then the migrations since."""
+
+import shutil
+
+from django.apps import apps
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from apps.core.errors import RefusedError
+from apps.jobs import presence, setbacks
+from apps.jobs.models import Job
+from apps.operations.backup import dialects, tables, uploads
+from apps.operations.backup.archive import Archive, Manifest
+from apps.operations.backup.saving import OnProgress
+
+
+def restore(archive: Archive, on_progress: OnProgress, *, replace: bool = False) -> None:
+    """All or nothing, since both databases can undo changes to the schema as well."""
+    models = _models_of(archive.manifest)
+    _require_vacant(replace)
+    earlier_folders = uploads.folders_in_use()
+    try:
+        # SQLite can change its schema only with these checks off, and switch them only out here.
+        unchecked = connection.constraint_checks_disabled()
+        with uploads.putting_back(archive), unchecked, transaction.atomic():
+            _rebuild(archive, models, on_progress)
+    except (DatabaseError, OSError) as error:
+        raise RefusedError(
+            f"The backup could not be restored, and nothing was changed: {str(error).strip()}"
+        ) from error
+    for folder in earlier_folders - uploads.folders_in_use():
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _require_vacant(replace: bool) -> None:
+    if not replace and any(m._base_manager.exists() for m in tables.kept_in(apps).values()):
+        raise RefusedError(
+            "This database already has data. To erase it and restore the backup in its place, "
+            "give --replace."
+        )
+    if presence.lanes_at_work():
+        raise RefusedError(
+            "The site is running. Stop `faithreview serve` and every `faithreview worker` first."
+        )
+
+
+def _models_of(manifest: Manifest) -> dict[str, type[Model]]:
+    """The models as they were when the backup was made."""
+    loader, latest = MigrationLoader(None), _latest_migrations(manifest)
+    if unknown := [".".join(node) for node in latest if node not in loader.graph.nodes]:
+        raise RefusedError(
+            f"This backup is from a newer faithreview, which has the migration {unknown[0]}. "
+            "Upgrade first. Nothing was changed."
+        )
+    models = tables.kept_in(loader.project_state(latest).apps)
+    expected = {label: set(tables.fields_of(model)) for label, model in models.items()}
+    if expected != {table.model: set(table.columns) for table in manifest.tables}:
+        raise RefusedError(
+            "The tables in this backup are not those that its migrations make. Nothing was changed."
+        )
+    return models
+
+
+def _latest_migrations(manifest: Manifest) -> list[tuple[str, str]]:
+    return [(app, max(names)) for app, names in manifest.migrations.items()]
+
+
+def _rebuild(archive: Archive, models: dict[str, type[Model]], on_progress: OnProgress) -> None:
+    for table in _own_tables():
+        dialects.drop(table)
+    _migrate_to(_latest_migrations(archive.manifest))
+    _fill(archive, models, on_progress)
+    connection.check_constraints()
+    _migrate_to(MigrationLoader(None).graph.leaf_nodes())
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+    # The workers that held these jobs belong to the site that was backed up.
+    setbacks.release(Job.objects.all())
+    dialects.refresh_statistics()
+
+
+def _migrate_to(targets: list[tuple[str, str]]) -> None:
+    """Migrations are written for a transaction each, and here they share one."""
+    MigrationExecutor(connection, lambda *_: dialects.settle_constraints()).migrate(targets)
+
+
+def _own_tables() -> list[str]:
+    """By prefix, so that after a failed upgrade the tables of the newer release go too."""
+    applied = MigrationRecorder(connection).applied_migrations()
+    prefixes = ("django_", *(f"{app}_" for app, _ in applied))
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+
+
+def _fill(archive: Archive, models: dict[str, type[Model]], on_progress: OnProgress) -> None:
+    done = 0
+    for table in archive.manifest.tables:
+        model = models[table.model]
+        with archive.lines_of(table) as lines:
+            for count in tables.load(model, table.columns, lines):
+                done += count
+                on_progress("Restoring rows", done, archive.manifest.rows)
+        dialects.set_last_id(model, table.last_id)

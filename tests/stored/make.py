@@ -1,0 +1,120 @@
+"""Makes this release's stored data, by using the product: `pytest tests/stored/make.py`.
+
+pytest runs it, for the stand-in checker and the scripted LLM, but only when it is named.
+Once a version is released, its folder must never be made again.
+"""
+
+# ruff: noqa: F811 - the imported fixtures are used as arguments
+import shutil
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from django.conf import global_settings
+from django.urls import reverse
+
+from apps.accounts import passes, projects, users
+from apps.accounts.models import Role
+from apps.exchange import exports
+from apps.exchange.orders import Order
+from apps.operations.backup import saving
+from apps.operations.backup.archive import this_release
+from apps.scoring import selftests
+from apps.scoring.models import Trace
+from faithreview.engine.metrics.similarity import EmbeddingMetric
+from tests import stored
+from tests.apps.conftest import checker, person, work  # noqa: F401 - fixtures
+from tests.support import campaigns, texts
+from tests.support.site import PASSWORD
+
+REFERENCE = f"{texts.BACKED} {texts.ALSO_INVENTED} {texts.ALSO_BACKED}"
+
+
+class SameTextEmbedder:
+    """Stands in for the embedding model: a text is like itself, and like nothing else."""
+
+    def embed(self, chunks, on_progress):
+        return np.eye(len(chunks))[[chunks.index(each) for each in chunks]]
+
+
+@pytest.fixture(autouse=True)
+def as_in_use(settings, tmp_path, monkeypatch):
+    settings.HOME = tmp_path
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+    monkeypatch.setattr(EmbeddingMetric, "load", lambda *_: None)
+    monkeypatch.setattr(EmbeddingMetric, "embedder", SameTextEmbedder(), raising=False)
+
+
+@pytest.fixture
+def project():
+    users.create("admin@example.com", PASSWORD, is_admin=True, claims_site=True)
+    return projects.create(stored.PROJECT, by=None)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_make(person, work, llm, tmp_path, monkeypatch):
+    owner, editor = person("owner", Role.OWNER), person("editor", Role.EDITOR)
+    annotators = [person(name, Role.ANNOTATOR) for name in ("ann", "bob")]
+    import_rows(owner, work)
+    run_campaign(owner, annotators, work)
+    review_at_the_desk(editor, work)
+    measure(owner, work)
+    with monkeypatch.context() as patch:
+        patch.setattr(passes, "new", lambda: stored.TOKEN.removeprefix("frv_"))
+        editor.client.post(reverse("tokens"), {"name": "Nightly"})
+    leave_unfinished(owner)
+
+    manifest = saving.back_up(tmp_path / "backup.zip", lambda *_: None)
+
+    assert [table.model for table in manifest.tables if not table.rows] == []
+    shutil.rmtree(stored.FOLDER / this_release(), ignore_errors=True)
+    with ZipFile(tmp_path / "backup.zip") as backup:
+        backup.extractall(stored.FOLDER / this_release())
+
+
+def import_rows(owner, work):
+    rows = [
+        campaigns.labelled(id="ferry", title="Fähre 🚲", system="alpha", desk="Küste"),
+        texts.row(id="tolls", title="Tolls", system="beta", reference=REFERENCE),
+        texts.row(id="empty", summary=""),
+    ]
+    owner.post("checker-settings", threshold=0.55)
+    owner.upload(texts.jsonl(*rows), "harbour.jsonl")
+    work()
+
+
+def run_campaign(owner, annotators, work):
+    campaign = campaigns.start(owner, annotators, name="Study", guidelines="Read *twice*.")
+    owner.post("campaign-people", campaign, places=3)
+    campaigns.work_through(annotators[0], campaign, campaigns.RIGHT, error_type="extra")
+    campaigns.work_through(annotators[1], campaign, campaigns.CARELESS)
+    item = campaign.items.get(summary__external_id="tolls")
+    owner.post("dispute", campaign, item.key, 2, value="not_backed", note="No volcano.")
+    owner.post("set-campaign-state", campaign, state="closed")
+    work()
+
+
+def review_at_the_desk(editor, work):
+    ferry, tolls = editor.project.summaries.order_by("external_id")
+    editor.judge(ferry, 2, "backed")
+    editor.judge(ferry, 2, "not_backed", note="Nowhere in the source.")
+    editor.post("fix", ferry, 2, text="The operator sold 620 tickets.")
+    editor.get("diff-rows", tolls)
+    work()
+    editor.sign_off(ferry)
+    by = Trace.objects.get().configuration.key
+    editor.post("mark-omission", tolls, 1, by, 0, matters="true")
+    editor.post("hold", tolls, note="Ask the harbour master.")
+
+
+def measure(owner, work):
+    """The budget stops the run half way, which leaves a reply that was paid for."""
+    selftests.start(selftests.checkers_of(owner.project)[0], by=owner.user)
+    owner.post("new-run", metrics="fidelity-llm", name="By LLM", budget_tokens=1500)
+    exports.start(owner.project, Order(), by=owner.user)
+    work()
+
+
+def leave_unfinished(owner):
+    owner.send(texts.jsonl(texts.row(id="previewed")), "previewed.jsonl")
+    owner.upload(texts.jsonl(texts.row(id="late", title="Late")), "late.jsonl")
