@@ -36,7 +36,7 @@ def _require_another_admin(user: User) -> None:
     admins = User.objects.filter(is_admin=True, is_active=True).select_for_update(no_key=True)
     if list(admins.order_by("pk")) == [user]:
         raise RefusedError(
-            "The site needs an admin. Make another first, with `faithreview user add --admin`."
+            "The site needs an admin. Make another first, with “faithreview user add --admin”."
         )
 
 

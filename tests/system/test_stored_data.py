@@ -15,7 +15,7 @@ from apps.accounts import migrations
 from apps.accounts.models import Project, User
 from apps.core.errors import RefusedError
 from apps.exchange.models import Upload
-from apps.jobs import presence
+from apps.jobs import presence, queue
 from apps.jobs.leases import Lease
 from apps.jobs.models import Job, JobState, Lane
 from apps.jobs.runner import Runner
@@ -128,6 +128,7 @@ def check_access(owner):
 
 def check_unfinished_imports(owner):
     assert texts.BACKED in owner.get("preview", Upload.objects.get()).text
+    queue.hurry(Job.objects.filter(kind="import"))
     Runner("test", Lane.WAITING).drain()
     assert "Late" in owner.listed()
 
@@ -216,6 +217,7 @@ def test_running_jobs_are_handed_back_and_the_replaced_datas_files_go(newest, tm
     restore(newest)
     job = Job.objects.get(kind="import", state=JobState.WAITING)
     Job.objects.exclude(pk=job.pk).delete()
+    queue.hurry(Job.objects.all())
     Lease.claim(Lane.WAITING, "host:1")
     saving.back_up(tmp_path / "again.zip", lambda *_: None)
     later = signed_in("owner").send(texts.jsonl(texts.row())).context["upload"]
