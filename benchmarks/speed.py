@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +28,8 @@ Contender = Callable[[Sequence[Case]], object]
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rows", default=12, help="Rows from each set, each about another source.")
-def main(data: Path, rows: int) -> None:
+@click.option("--set", "sets", type=click.Choice(SETS), multiple=True, default=SETS)
+def main(data: Path, rows: int, sets: tuple[str, ...]) -> None:
     """Measure processor time on rows of DATA/sentences, with the contenders taking turns."""
     stock = CrossEncoder(SummaC.default_model, model_kwargs={"dtype": torch.float32})
     contenders: dict[str, Contender] = {
@@ -37,9 +39,9 @@ def main(data: Path, rows: int) -> None:
     }
     print(f"{Runtime.best()}, {torch.get_num_threads()} threads\n")
     print("| Set | Sentences | Stock, per sentence | Default | Fast |\n|---|---|---|---|---|")
-    for name in SETS:
+    for name in sets:
         warm_up, *cases = _cases(data / "sentences" / f"{name}.jsonl", rows + 1)
-        _race(contenders, [warm_up])
+        _race(contenders, [replace(warm_up, sentences=warm_up.sentences[:1])])
         seconds = _race(contenders, cases)
         count = sum(len(case.sentences) for case in cases)
         ratios = " | ".join(

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,8 @@ from benchmarks.labelled import (
 from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
 from faithreview.engine.checker.examiner import Examiner
 from faithreview.engine.checker.findings import Case
-from faithreview.engine.checker.local import pieces_of
+from faithreview.engine.checker.inquiry import Claim
+from faithreview.engine.checker.local import claims_of
 from faithreview.engine.checker.parts import PART_CHECKS
 from faithreview.engine.checker.screening import screen
 from faithreview.engine.checker.search import Vectors
@@ -26,7 +27,6 @@ from faithreview.engine.checker.settings import CheckerSettings
 from faithreview.engine.checker.weights import Examination
 from faithreview.engine.files.rows import Row
 from faithreview.engine.models.batches import unwatched
-from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
 
@@ -38,8 +38,7 @@ _MOST_EDITS = 300
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    source: Document
-    sentence: Span
+    claim: Claim
     faithful: bool
     #: The planted kind of defect, where there is one.
     kind: str = ""
@@ -85,14 +84,14 @@ def _planted(path: Path) -> Iterator[Example]:
         original = _lost(unchanged[each.family].summary, each.case.summary)
         if each.kind != "injection":
             for sentence in [each.sentence] if each.sentence else each.case.sentences:
-                yield Example(each.case.source, sentence, not each.is_defect, each.kind, original)
+                yield Example(_claim(each.case, sentence), not each.is_defect, each.kind, original)
 
 
 def _labelled(row: Row) -> Iterator[Example]:
-    case = Case(row.context, row.summary, row.sentences)
+    case = _case(row)
     for at, label in enumerate(row.sentence_labels):
         if label is not None and not screen(case, at):
-            yield Example(row.context, row.sentences[at], label)
+            yield Example(claims_of(case, at)[0], label)
 
 
 def _edited(row: Row) -> Iterator[Example]:
@@ -100,7 +99,9 @@ def _edited(row: Row) -> Iterator[Example]:
     original = row.reference.text if row.reference else ""
     edited = [sentence for sentence in row.sentences if sentence.text not in original]
     if len(edited) == 1 and row.label is not None:
-        yield Example(row.context, edited[0], row.label, original=_lost(original, row.summary))
+        yield Example(
+            _claim(_case(row), edited[0]), row.label, original=_lost(original, row.summary)
+        )
 
 
 def _lost(original: str, edited: str) -> str:
@@ -109,7 +110,17 @@ def _lost(original: str, edited: str) -> str:
 
 def _single(row: Row) -> Iterator[Example]:
     if len(row.sentences) == 1 and row.label is not None:
-        yield Example(row.context, row.sentences[0], row.label)
+        yield Example(claims_of(_case(row), 0)[0], row.label)
+
+
+def _case(row: Row) -> Case:
+    return Case(row.context, row.summary, row.sentences)
+
+
+def _claim(case: Case, sentence: Span) -> Claim:
+    """Take `sentence` as it was labelled, even where the summary is cut differently."""
+    earlier = [each for each in case.sentences if each.end <= sentence.start]
+    return claims_of(replace(case, sentences=(*earlier, sentence)), len(earlier))[0]
 
 
 def _sample(
@@ -127,7 +138,7 @@ def _sample(
 def examine(
     examples: Iterable[Example], settings: CheckerSettings, probe: Vectors
 ) -> list[Examination]:
-    claims = [(example.source, pieces_of(example.sentence)[0]) for example in examples]
+    claims = [example.claim for example in examples]
     return list(Examiner(settings, probe).examine(claims, unwatched))
 
 

@@ -59,6 +59,16 @@ def test_a_backed_sentence_has_a_fault_ready_for_a_higher_threshold(checker):
     assert finding.fault.spans
 
 
+def test_a_pronoun_is_traced_to_the_sentence_before_it(checker):
+    source = "Ida Roos chaired the talks. She was late. Eva Lind signed the lease."
+    summary = case("Ida Roos chaired the talks. She signed the lease.", source)
+
+    [[finding]] = checker.check([replace(summary, wanted=(1,))])
+
+    assert finding.verdict(DEFAULT_THRESHOLD) is Verdict.NOT_BACKED
+    assert finding.fault.reason == 'The source says this of "Eva Lind", but "She" is "Ida Roos".'
+
+
 def test_the_only_evidence_is_found_after_nine_thousand_words(checker):
     filler = " ".join(
         f"Stall {n} at the market sells fruit, flowers and bread." for n in range(900)

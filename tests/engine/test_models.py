@@ -24,6 +24,10 @@ from faithreview.engine.text.sentences import split_sentences
 
 SMALL_NLI = "cross-encoder/nli-deberta-v3-xsmall"
 FLOAT32 = Runtime(torch.device("cpu"), torch.float32)
+INT8 = Runtime(torch.device("cpu"), torch.float32, int8=True)
+on_x86 = pytest.mark.skipif(
+    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="int8 needs AVX2"
+)
 PAIRS = [
     ("The ferry leaves at nine.", "The ferry leaves at ten."),
     ("The cat slept on the mat all day. " * 20, "A cat was asleep."),
@@ -48,7 +52,11 @@ def log_odds(model, pairs):
 @pytest.mark.models
 @pytest.mark.parametrize(
     ("runtime", "tolerance"),
-    [(FLOAT32, 0.001), (Runtime(torch.device("cpu"), torch.bfloat16), 0.3)],
+    [
+        (FLOAT32, 0.001),
+        (Runtime(torch.device("cpu"), torch.bfloat16), 0.3),
+        pytest.param(INT8, 0.3, marks=on_x86),
+    ],
 )
 def test_the_tuned_path_gives_the_stock_models_logits(runtime, tolerance):
     checkpoint = fetch(DEFAULT_MODEL)
@@ -59,6 +67,27 @@ def test_the_tuned_path_gives_the_stock_models_logits(runtime, tolerance):
     found = log_odds(EntailmentModel(checkpoint, runtime), PAIRS)
 
     assert found == pytest.approx((logits[:, 0] - logits[:, 1]).tolist(), abs=tolerance)
+
+
+@on_x86
+def test_int8_keeps_the_small_features_beside_a_huge_one():
+    random = torch.Generator().manual_seed(0)
+    weight, x = torch.randn(32, 128, generator=random), torch.randn(2, 5, 128, generator=random)
+    weight[:, 7], x[..., 7] = 0, 100
+
+    error = INT8.coarse_linear(weight, torch.ones(32))(x) - (x @ weight.T + 1)
+
+    # Plain rounding would lose a quarter of the product.
+    assert error.norm() < 0.1 * (x @ weight.T).norm()
+
+
+@on_x86
+def test_int8_does_not_overflow_where_inputs_and_weights_are_all_at_their_largest():
+    rows = torch.eye(64)
+
+    product = INT8.coarse_linear(rows, torch.zeros(64))(rows)
+
+    assert torch.allclose(product, rows, atol=0.02)
 
 
 @pytest.mark.models
@@ -191,6 +220,16 @@ def test_a_bad_setting_is_named(monkeypatch, variable):
 
     with pytest.raises(InputError, match=variable):
         Runtime.best()
+
+
+@pytest.mark.parametrize(("capability", "int8"), [("AVX2", True), ("DEFAULT", False)])
+@on_x86
+def test_int8_is_chosen_only_where_it_has_a_kernel(monkeypatch, capability, int8):
+    monkeypatch.delenv("FAITHREVIEW_PRECISION", raising=False)
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: None)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
+
+    assert Runtime.best() == Runtime(torch.device("cpu"), torch.float32, int8)
 
 
 def test_importing_the_checker_and_the_metrics_loads_no_torch():

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
 from faithreview.engine.checker.parts import PART_CHECKS
+from faithreview.engine.checker.parts.attribution import dropped_speaker
+from faithreview.engine.checker.parts.pronouns import wrong_antecedent
 from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.weights import WEIGHTS_FILE
 
@@ -19,6 +21,7 @@ class Example(NamedTuple):
     error_type: str
     words_at_fault: str
     sound: str
+    earlier: str = ""
 
 
 EXAMPLES = {
@@ -91,6 +94,11 @@ EXAMPLES = {
         "Ida met Tom. She signed the lease.", "He signed the lease.", "pronoun", "He",
         "She signed the lease.",
     ),
+    "antecedent": Example(
+        "Ida Roos chaired the talks. She was late. Eva Lind signed the lease.",
+        "She signed the lease.", "pronoun", "She", "She was late.",
+        earlier="Ida Roos chaired the talks.",
+    ),
     "negation": Example(
         "The board approved the plan.", "The board did not approve the plan.", "action",
         "not approve", "The plan was approved by the board.",
@@ -117,7 +125,7 @@ def test_every_check_has_its_own_id_an_example_and_fitted_weights():
 def test_a_check_names_its_fault(check, inquire):
     example = EXAMPLES[check.id]
 
-    fault = check.examine(inquire(example.source, example.faulty)).fault
+    fault = check.examine(inquire(example.source, example.faulty, example.earlier)).fault
 
     assert (fault.error_type, fault.spans[0].text) == (example.error_type, example.words_at_fault)
 
@@ -126,8 +134,31 @@ def test_a_check_names_its_fault(check, inquire):
 def test_a_check_lets_other_words_and_a_copy_pass(check, inquire):
     example = EXAMPLES[check.id]
 
-    assert check.examine(inquire(example.source, example.sound)) is None
+    assert check.examine(inquire(example.source, example.sound, example.earlier)) is None
     assert check.examine(inquire(example.faulty, example.faulty)) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "speaker"),
+    [
+        ("The mill was sold, his daughter told the Times on Monday.", "his daughter"),
+        ('"The mill was sold," his daughter told the New York Times.', "his daughter"),
+        ("The mill was sold, Ann Lee, his daughter, told the Times.", "Ann Lee"),
+        ("Ann Lee, his daughter, told the Times the mill was sold.", "Ann Lee"),
+    ],
+)
+def test_a_reason_credits_the_one_who_told_and_not_the_one_who_was_told(inquire, source, speaker):
+    fault = next(dropped_speaker(inquire(source, "The mill was sold."))).fault
+
+    assert f'a claim by "{speaker}"' in fault.reason
+
+
+def test_a_pronoun_may_follow_a_role_that_the_source_gives_to_the_doer(inquire):
+    source = "Ida Roos rang. She was late. Eva Lind, the landlord, came. Eva Lind signed the lease."
+
+    inquiry = inquire(source, "She signed the lease.", earlier="Ida Roos rang the landlord.")
+
+    assert list(wrong_antecedent(inquiry)) == []
 
 
 def assert_doubts_are_well_formed(inquiry, source):
@@ -152,13 +183,15 @@ WORDS = sorted(
     {word for each in EXAMPLES.values() for word in f"{each.source} {each.faulty}".split()}
 )
 JUMBLE = st.lists(
-    st.sampled_from([*WORDS, ",", '"', "0", "half", "according to", "\n", "İ", "ſix", "Ana:"]),
+    st.sampled_from(
+        [*WORDS, ",", '"', "0", "half", "according to", "\n", "İ", "ſix", "Ana:", "told"]
+    ),
     min_size=1,
     max_size=25,
 ).map(lambda words: " ".join(words).strip() or "x")
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(JUMBLE, JUMBLE)
-def test_no_jumble_of_words_breaks_a_check(inquire, source, claim):
-    assert_doubts_are_well_formed(inquire(source, claim), source)
+@given(JUMBLE, JUMBLE, JUMBLE)
+def test_no_jumble_of_words_breaks_a_check(inquire, source, claim, earlier):
+    assert_doubts_are_well_formed(inquire(source, claim, earlier), source)

@@ -6,7 +6,7 @@ from itertools import chain
 from cachetools import LRUCache
 
 from faithreview.engine.checker.cascade import Cascade, stages_for
-from faithreview.engine.checker.inquiry import Inquiry
+from faithreview.engine.checker.inquiry import Claim, Inquiry
 from faithreview.engine.checker.parts import PART_CHECKS
 from faithreview.engine.checker.passages import passages_of
 from faithreview.engine.checker.search import SourceIndex, Vectors
@@ -19,11 +19,7 @@ from faithreview.engine.models.entailment import EntailmentModel
 from faithreview.engine.models.hub import fetch
 from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.text.documents import Document
-from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
-
-#: A source, and the piece of a summary that it should back.
-Claim = tuple[Document, Span]
 
 _CLAIMS_AT_ONCE = 256
 # An index takes some fifty times the memory of its text. The largest source allowed just fits.
@@ -61,15 +57,15 @@ class Examiner:
                 yield Examination(inquiry, opinion.log_odds, doubts, opinion.marks)
 
     def _inquiries(self, claims: Sequence[Claim], on_progress: OnProgress) -> Iterator[Inquiry]:
-        wordings = [Wording(span) for _, span in claims]
+        wordings = [Wording(claim.span) for claim in claims]
         queries = [[each.text for each in (claim, *claim.clauses)] for claim in wordings]
         distinct = {text: row for row, text in enumerate(dict.fromkeys(chain(*queries)))}
         vectors = self._embedder.embed(list(distinct), on_progress)
-        for (source, _), claim, texts in zip(claims, wordings, queries, strict=True):
+        for claim, wording, texts in zip(claims, wordings, queries, strict=True):
             on_progress()
-            index = self._index(source, on_progress)
-            evidence = index.search(claim, vectors[[distinct[text] for text in texts]])
-            yield Inquiry(claim, evidence, index, self._embedder.embed_words)
+            index = self._index(claim.source, on_progress)
+            evidence = index.search(wording, vectors[[distinct[text] for text in texts]])
+            yield Inquiry(wording, evidence, index, self._embedder.embed_words, claim.earlier)
 
     def _index(self, source: Document, on_progress: OnProgress) -> SourceIndex:
         if source not in self._indexes:

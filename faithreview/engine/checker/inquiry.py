@@ -7,6 +7,8 @@ from functools import cached_property
 from faithreview.engine.checker.arithmetic import Account, accounts_for
 from faithreview.engine.checker.passages import Passage
 from faithreview.engine.checker.search import Evidence, SourceIndex, Vectors
+from faithreview.engine.text.documents import Document
+from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import Word
 
@@ -14,6 +16,16 @@ from faithreview.engine.text.words import Word
 NEAR = 550
 # Cosines between word vectors.
 _AKIN, _UNRELATED = 0.6, 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A piece of a summary, and the source that should back it."""
+
+    source: Document
+    span: Span
+    #: The sentences of the summary that lead up to it.
+    earlier: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +44,8 @@ class Inquiry:
     source: SourceIndex
     #: Gives each word a vector of unit length.
     embed_words: Callable[[Sequence[str]], Vectors]
+    #: The sentences of the summary that lead up to the claim.
+    earlier: tuple[Span, ...] = ()
 
     @cached_property
     def nearby(self) -> list[Passage]:

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from faithreview.engine.checker.explanation import finding_for
 from faithreview.engine.checker.findings import Case, Finding
+from faithreview.engine.checker.inquiry import Claim
 from faithreview.engine.checker.passages import LONGEST
 from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.screening import screen
@@ -18,10 +19,12 @@ from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.framing import unframed
 from faithreview.engine.text.languages import is_foreign
-from faithreview.engine.text.spans import Span
 
 if TYPE_CHECKING:
     from faithreview.engine.checker.examiner import Examiner
+
+# How far a pronoun is traced.
+_SENTENCES_BACK = 3
 
 _in_use: "WeakValueDictionary[CheckerSettings, LocalChecker]" = WeakValueDictionary()
 
@@ -60,7 +63,7 @@ class LocalChecker:
             case.require_texts()
         screened = [{at: screen(case, at) for at in case.positions} for case in cases]
         open_sentences = [
-            (case, case.sentences[at])
+            (case, at)
             for case, findings in zip(cases, screened, strict=True)
             for at in case.positions
             if not findings[at]
@@ -71,16 +74,17 @@ class LocalChecker:
             for case, findings in zip(cases, screened, strict=True)
         ]
 
-    def _examine(
-        self, sentences: list[tuple[Case, Span]], on_progress: OnProgress
-    ) -> list[Finding]:
-        pieces = [[(case.source, piece) for piece in pieces_of(span)] for case, span in sentences]
+    def _examine(self, sentences: list[tuple[Case, int]], on_progress: OnProgress) -> list[Finding]:
+        pieces = [claims_of(case, at) for case, at in sentences]
         examinations = self._loaded().examine([c for each in pieces for c in each], on_progress)
         return [
             finding_for(
-                sentence, list(islice(examinations, len(each))), self._weights, self._pointer
+                case.sentences[at],
+                list(islice(examinations, len(each))),
+                self._weights,
+                self._pointer,
             )
-            for (_, sentence), each in zip(sentences, pieces, strict=True)
+            for (case, at), each in zip(sentences, pieces, strict=True)
         ]
 
     def _loaded(self, on_download: OnDownload | None = None) -> "Examiner":
@@ -91,9 +95,11 @@ class LocalChecker:
         return self._examiner
 
 
-def pieces_of(sentence: Span) -> list[Span]:
-    """Return what `sentence` claims, in pieces that are short enough to judge."""
-    return split_to_fit(unframed(sentence), LONGEST)
+def claims_of(case: Case, position: int) -> list[Claim]:
+    """Return what a sentence claims, in pieces that are short enough to judge."""
+    earlier = case.sentences[max(0, position - _SENTENCES_BACK) : position]
+    pieces = split_to_fit(unframed(case.sentences[position]), LONGEST)
+    return [Claim(case.source, piece, earlier) for piece in pieces]
 
 
 def _with_caveats(case: Case, findings: list[Finding]) -> list[Finding]:

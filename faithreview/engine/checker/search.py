@@ -69,6 +69,9 @@ class SourceIndex:
     def has_figure(self, figure: Figure) -> bool:
         return _value(figure) in self._postings
 
+    def mentioning(self, stem: str) -> tuple[Passage, ...]:
+        return self._at(self._postings.get(stem, ()))
+
     def weight(self, stem: str) -> float:
         """How much a word tells: the fewer passages hold it, the more."""
         return math.log(1 + len(self.passages) / (1 + len(self._postings.get(stem, ()))))

@@ -90,7 +90,7 @@ class _Layer(nn.Module):
         query, key, value = attention.query_proj, attention.key_proj, attention.value_proj
         self._heads = attention.num_attention_heads
         self._scale = (3 * attention.attention_head_size) ** -0.5
-        self._project = runtime.linear(
+        self._project = runtime.coarse_linear(
             torch.cat([query.weight, key.weight, value.weight]),
             torch.cat([query.bias, key.bias, value.bias]),
         )
@@ -98,7 +98,7 @@ class _Layer(nn.Module):
             runtime.place(self._by_head(positions, each)) for each in (query, key)
         )
         self._mix, self._up, self._down = (
-            runtime.linear(part.dense.weight, part.dense.bias)
+            runtime.coarse_linear(part.dense.weight, part.dense.bias)
             for part in (layer.attention.output, layer.intermediate, layer.output)
         )
         self._attention_norm = _Norm(layer.attention.output.LayerNorm, runtime)

@@ -16,14 +16,17 @@ from torch.nn import functional
 
 from faithreview.engine.errors import InputError, ModelUnavailableError
 from faithreview.engine.models.hub import Checkpoint
+from faithreview.engine.models.int8 import Int8Linear
 
-_PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+_DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16, "int8": torch.float32}
 
 
 @dataclass(frozen=True, slots=True)
 class Runtime:
     device: torch.device
     dtype: torch.dtype
+    #: Whether the layers that are known to bear it multiply in 8-bit integers.
+    int8: bool = False
 
     @classmethod
     def best(cls) -> Self:
@@ -36,11 +39,8 @@ class Runtime:
         for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(cache, "64")
         device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        fastest = "bfloat16" if device.type == "cpu" and _cpu_has_bfloat16() else "float32"
-        precision = os.environ.get("FAITHREVIEW_PRECISION") or fastest
-        if precision not in _PRECISIONS:
-            raise InputError(f"FAITHREVIEW_PRECISION must be {' or '.join(_PRECISIONS)}.")
-        return cls(device, _PRECISIONS[precision])
+        precision = _precision(device)
+        return cls(device, _DTYPES[precision], int8=precision == "int8")
 
     @property
     def batch_tokens(self) -> int:
@@ -63,6 +63,10 @@ class Runtime:
         kind = _OneDnnLinear if self._has_onednn else _Linear
         return kind(weight, None if bias is None else self.place(bias))
 
+    def coarse_linear(self, weight: Tensor, bias: Tensor) -> nn.Module:
+        """Like `linear`, for a network whose results have been compared with and without int8."""
+        return Int8Linear(weight, bias) if self.int8 else self.linear(weight, bias)
+
     def adopt(self, model: nn.Module) -> None:
         """Move `model` here, and give it the faster linear layers."""
         model.to(self.device, self.dtype).eval()
@@ -73,10 +77,7 @@ class Runtime:
 
     @property
     def _has_onednn(self) -> bool:
-        is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        is_native = self.dtype is torch.float32 or _cpu_has_bfloat16()
-        has_onednn = hasattr(torch.ops.mkldnn, "_linear_pointwise")
-        return self.device.type == "cpu" and is_x86 and is_native and has_onednn
+        return _runs_onednn(self.device) and (self.dtype is torch.float32 or _cpu_has_bfloat16())
 
 
 class _Linear(nn.Module):
@@ -95,6 +96,25 @@ class _OneDnnLinear(_Linear):
         weight = self.weight if self.weight.is_mkldnn else self.weight.to(x.dtype)
         result: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, self.bias, "none", [], "")
         return result
+
+
+def _precision(device: torch.device) -> str:
+    offered = [name for name in _DTYPES if name != "int8" or _runs_onednn(device)]
+    precision = os.environ.get("FAITHREVIEW_PRECISION") or _fastest(device)
+    if precision not in offered:
+        raise InputError(f"FAITHREVIEW_PRECISION must be {' or '.join(offered)} on this machine.")
+    return precision
+
+
+def _fastest(device: torch.device) -> str:
+    if device.type == "cpu" and _cpu_has_bfloat16():
+        return "bfloat16"
+    return "int8" if _runs_onednn(device) else "float32"
+
+
+def _runs_onednn(device: torch.device) -> bool:
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return device.type == "cpu" and is_x86 and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
 def _cpu_has_bfloat16() -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from typing import Self
 
+from faithreview.engine.text.framing import has_verb
 from faithreview.engine.text.lines import SPEAKER
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
@@ -46,6 +47,7 @@ CREDITS = any_of(
 
 _PRECEDES_SPEAKER = any_of("according to|in the")
 _COMMA = re.compile(r",[\"”]?\s+(?=\S)")
+_ADDRESSES = any_of("tells|told")
 _LONGEST_SPEAKER = 8
 
 
@@ -63,6 +65,8 @@ class Speech:
             before = before.after(Span(label[0], *label.span()).shifted(before.span.start))
         if not before.words:  # According to Ames, it is late.
             return cls(verb, _name(after), after)
+        if _ADDRESSES.match(verb.text) and (teller := _teller(before, after)):
+            return cls(verb, _name(teller), before.before(teller.span))
         if _PRECEDES_SPEAKER.match(verb.text) or _is_inverted(before, after):
             return cls(verb, _name(after), before)  # "It is late," said Ames.
         if len(after.words) < 3 and (commas := before.find(_COMMA)):
@@ -70,6 +74,24 @@ class Speech:
         first, *others = before.clauses
         subjects = [first, *(clause for clause in others if not clause.text.startswith("who "))]
         return cls(verb, _name(subjects[-1]), after)
+
+
+def _teller(before: Wording, after: Wording) -> Wording | None:
+    """Find who speaks in "It is late, Ames, the chair, told the Times on Monday"."""
+    commas = before.find(_COMMA)
+    # An aside about the speaker has a comma of its own before it.
+    wanted = 2 if before.text.rstrip().endswith(",") else 1
+    if len(commas) < wanted or _has_statement(after):
+        return None
+    return before.after(commas[-wanted])
+
+
+def _has_statement(after: Wording) -> bool:
+    """Whether it says what was told, and not only to whom, where and when."""
+    common = [word for word in after.words[1:] if not word.text[0].isupper()]
+    is_quoting = any(mark in after.text for mark in ':"“')
+    has_that = any(word.lower == "that" for word in common)
+    return is_quoting or has_that or has_verb([*after.words[:1], *common])
 
 
 def _is_inverted(before: Wording, after: Wording) -> bool:

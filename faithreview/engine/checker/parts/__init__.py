@@ -8,6 +8,7 @@ from faithreview.engine.checker.parts import (
     links,
     pairing,
     participants,
+    pronouns,
 )
 from faithreview.engine.checker.parts.base import PartCheck
 
@@ -27,7 +28,8 @@ PART_CHECKS = (
     PartCheck("speaker", attribution.changed_speaker),
     PartCheck("name", participants.unknown_name),
     PartCheck("day", participants.changed_day),
-    PartCheck("pronoun", participants.wrong_pronoun),
+    PartCheck("pronoun", pronouns.wrong_pronoun),
+    PartCheck("antecedent", pronouns.wrong_antecedent),
     PartCheck("negation", content.flipped_negation),
     PartCheck("extra", content.added_words),
 )

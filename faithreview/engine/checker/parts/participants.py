@@ -1,27 +1,20 @@
-"""Who took part, and when: names, pronouns, days and months."""
+"""Who took part, and when: names, days and months."""
 
 import re
 from collections.abc import Iterator
 
-from faithreview.engine.checker.findings import ErrorType, Fault
+from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.checker.inquiry import Inquiry
-from faithreview.engine.checker.parts.base import Doubt, absent, changed, quoted
-from faithreview.engine.text.figures import MONTHS, WEEKDAYS
+from faithreview.engine.checker.parts.base import Doubt, absent, changed
+from faithreview.engine.text.names import CALENDARS, names_in
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
-from faithreview.engine.text.words import any_of
 
-_NAME = re.compile(r"(?<=[\w,]\s)[A-ZÀ-Þ][^\W\d]+(?:[ -][A-ZÀ-Þ][^\W\d]+)*")
-_CALENDARS = (any_of(WEEKDAYS), any_of(MONTHS.replace("may", "(?-i:May)")))
 _PLACE_BEFORE = re.compile(r"\b(?:in|at|near)\s(?:the\s)?$", re.IGNORECASE)
-_NO_PERSON_AFTER = re.compile(r"\b(?:in|at|on|the|an?|by)\s$|,\s$")
-_FIRST_PERSON = any_of("I")
-_HE, _SHE = any_of("he|him|his|himself|mr"), any_of("she|her|hers|herself|mrs|ms|miss")
-_SUBJECT = any_of("he|she")
 
 
 def unknown_name(inquiry: Inquiry) -> Iterator[Doubt]:
-    for name in _names(inquiry.claim):
+    for name in names_in(inquiry.claim):
         stems = Wording(name).stems
         near = {stem[:4] for stem in inquiry.nearby_stems}
         unknown = [s for s in stems if not inquiry.source.has_like(s) and s[:4] not in near]
@@ -35,7 +28,7 @@ def unknown_name(inquiry: Inquiry) -> Iterator[Doubt]:
 
 
 def changed_day(inquiry: Inquiry) -> Iterator[Doubt]:
-    for calendar in _CALENDARS:
+    for calendar in CALENDARS:
         named = {day.text.lower()[:3] for day in inquiry.claim.find(calendar)}
         for match in inquiry.matches:
             given = match.passage.find(calendar)
@@ -49,37 +42,6 @@ def changed_day(inquiry: Inquiry) -> Iterator[Doubt]:
                     yield Doubt(0.5 if is_near else 1, fault)
                 elif not is_near:
                     yield Doubt(0.5, absent(ErrorType.CIRCUMSTANCE, day))
-
-
-def wrong_pronoun(inquiry: Inquiry) -> Iterator[Doubt]:
-    for match in inquiry.matches:
-        passage = match.passage
-        for pronoun in match.clause.find(_SUBJECT)[:1]:
-            same, other = (_HE, _SHE) if _HE.match(pronoun.text) else (_SHE, _HE)
-            if same.search(passage.text):
-                continue
-            rivals = [each for each in passage.find(_SUBJECT) if other.match(each.text)]
-            if rivals and not _FIRST_PERSON.search(passage.text):
-                yield Doubt(1, changed(ErrorType.PRONOUN, rivals[0], pronoun))
-            elif _has_a_choice(inquiry.claim.before(pronoun)):
-                reason = f"The source does not say this of the person that {quoted(pronoun)} means."
-                yield Doubt(0.5, Fault(ErrorType.PRONOUN, reason, (pronoun,)))
-
-
-def _has_a_choice(before: Wording) -> bool:
-    """Whether a second person is named, after the one who opens the sentence."""
-    return any(
-        not _NO_PERSON_AFTER.search(lead := before.before(name).text) and len(lead.split()) > 1
-        for name in _names(before)
-    )
-
-
-def _names(wording: Wording) -> list[Span]:
-    return [
-        name
-        for name in wording.find(_NAME)
-        if not any(calendar.search(name.text) for calendar in _CALENDARS)
-    ]
 
 
 def _abbreviates(name: Span, inquiry: Inquiry) -> bool:
