@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
 from faithreview.engine.checker.parts import PART_CHECKS
 from faithreview.engine.checker.parts.attribution import dropped_speaker
+from faithreview.engine.checker.parts.certainty import dropped_hedge
 from faithreview.engine.checker.parts.pronouns import wrong_antecedent
 from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.weights import WEIGHTS_FILE
@@ -151,6 +152,13 @@ def test_a_reason_credits_the_one_who_told_and_not_the_one_who_was_told(inquire,
     fault = next(dropped_speaker(inquire(source, "The mill was sold."))).fault
 
     assert f'a claim by "{speaker}"' in fault.reason
+
+
+@pytest.mark.parametrize("word", ["plant", "planet", "hopper", "weight", "hinterland"])
+def test_a_word_that_only_begins_like_a_hedge_does_not_stand_in_for_one(inquire, word):
+    inquiry = inquire(f"The {word} might change next year.", f"The {word} will change next year.")
+
+    assert [doubt.fault.error_type for doubt in dropped_hedge(inquiry)] == ["certainty"]
 
 
 def test_a_pronoun_may_follow_a_role_that_the_source_gives_to_the_doer(inquire):

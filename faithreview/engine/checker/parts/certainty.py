@@ -27,9 +27,10 @@ _GUARDED = (
 )
 _HEDGES = {any_of(_DOUBTFUL): 1.0, any_of(_GUARDED): 0.4}
 _ANY_HEDGE = any_of(
-    rf"{_DOUBTFUL}|{_GUARDED}|can|possibilit\w+|chance|risks?|prospect|option|consider\w*|weigh\w*"
-    r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus\w+|claim\w*|hop\w+|plan\w*|aim\w*"
-    r"|seem\w*|appear\w*|suggest\w*|hint\w*|thought|believ\w+|fear\w*|doubt\w*|estimat\w+"
+    rf"{_DOUBTFUL}|{_GUARDED}|can|possibilit\w+|chance|risks?|prospect|option|considerations?"
+    r"|(?:consider|weigh|hint|aim|appear)(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:e\w*|ing)"
+    r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus(?!tom)\w+|claim\w*"
+    r"|seem\w*|suggest\w*|thought|believ\w+|fear\w*|doubt\w*|estimat\w+"
     r"|predict\w*|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?|ruled? out"
     r"|un(?:clear|certain|sure)|den(?:y|ies|ied)|disput\w+|indicat\w+|conceivabl[ey]|provided"
     r"|depend\w*|free to|able to|presum\w+|link\w*|associat\w+|tied|negotiat\w+|majority|most"
