@@ -9,9 +9,11 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt \
 
 COPY . /src
 RUN pip install --no-cache-dir --constraint /src/constraints.txt /src \
-    && useradd --create-home faithreview \
+    && useradd --create-home --uid 1000 faithreview \
     && install --directory --owner faithreview /data /models
 
 USER faithreview
+WORKDIR /home/faithreview
+EXPOSE 8000
 ENTRYPOINT ["faithreview"]
 CMD ["serve", "--host", "0.0.0.0", "--no-browser"]

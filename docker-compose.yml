@@ -1,9 +1,14 @@
-# The team set-up. docs/settings.md says how to start it.
+# The team set-up. docs/deploying.md says how to start it.
 name: faithreview
 
 x-app: &app
   build: .
   restart: unless-stopped
+  init: true
+  # Any other setting in docs/settings.md can be given here.
+  env_file:
+    - path: .env
+      required: false
   environment:
     DATABASE_URL: postgresql://faithreview:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to a long string of letters and digits}@postgres/faithreview
     REDIS_URL: redis://redis:6379/0
@@ -17,27 +22,43 @@ x-app: &app
     redis:
       condition: service_healthy
 
+x-heartbeat: &heartbeat
+  test: ["CMD-SHELL", "find heartbeat -newermt '30 seconds ago' | grep -q ."]
+  interval: 10s
+  start_period: 2m
+
 services:
   web:
     <<: *app
-    command: serve --host 0.0.0.0 --no-browser --no-worker
+    command: serve --host 0.0.0.0 --port 8000 --no-browser --no-worker
     ports:
-      - "8000:8000"
+      # Only this machine and its proxy can reach it, unless you say otherwise.
+      - "${PUBLISH_AT:-127.0.0.1:8000}:8000"
     healthcheck:
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://localhost:8000/healthz')"]
-      start_period: 30s
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 10s
+      start_period: 2m
 
   model-worker:
     <<: *app
-    command: worker --lane model
+    command: worker --lane model --heartbeat heartbeat
+    healthcheck: *heartbeat
 
   waiting-worker:
     <<: *app
-    command: worker --lane waiting
+    command: worker --lane waiting --heartbeat heartbeat
+    healthcheck: *heartbeat
+
+  sweeper:
+    <<: *app
+    command: sweeper --heartbeat heartbeat
+    healthcheck: *heartbeat
 
   postgres:
     image: postgres:17
     restart: unless-stopped
+    # Docker's 64 MB is too little for parallel queries on large projects.
+    shm_size: 256mb
     environment:
       POSTGRES_USER: faithreview
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}

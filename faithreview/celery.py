@@ -3,11 +3,15 @@
 import os
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 import django
 from celery import Celery
-from django.db import DatabaseError
+from django.db import Error, connection
+from kombu.exceptions import OperationalError
+
+from faithreview import logs
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "faithreview.settings")
 
@@ -19,6 +23,7 @@ _WAKE_UP_SECONDS = 10
 
 
 def main(lane: str, name: str) -> None:
+    logs.capture_everything()
     django.setup()
 
     from apps.jobs.models import Lane
@@ -33,9 +38,14 @@ def main(lane: str, name: str) -> None:
         runner.drain()
 
     def wake() -> None:
-        drain.apply_async(queue=queue, expires=_WAKE_UP_SECONDS, retry=False)
+        try:
+            drain.apply_async(queue=queue, expires=_WAKE_UP_SECONDS, retry=False)
+        except OperationalError:
+            # The rows say what to do, so work need not wait for the broker to come back.
+            threading.Thread(target=_outside_celery, args=[runner.drain], daemon=True).start()
+            raise
 
-    threading.Thread(target=Sweeper(runner, wake).run_forever, daemon=True).start()
+    Sweeper(runner, wake).start()
     threading.Thread(target=_exit_with_parent, args=[name], daemon=True).start()
     # Threads, because a model must not be loaded before a fork, and Windows has none.
     app.WorkController(
@@ -49,12 +59,19 @@ def main(lane: str, name: str) -> None:
     ).start()
 
 
+def _outside_celery(work: Callable[[], None]) -> None:
+    try:
+        work()
+    finally:
+        connection.close()
+
+
 def _exit_with_parent(name: str) -> None:
     """The supervisor holds the other end of stdin, which closes however the supervisor ends."""
     from faithreview.supervisor import dismiss
 
     os.read(sys.stdin.fileno(), 1)
-    with suppress(DatabaseError):
+    with suppress(Error):
         dismiss(name)
     os._exit(0)
 

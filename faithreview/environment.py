@@ -1,12 +1,14 @@
 """Reads the configuration from the environment. A bad value stops the start with a hint."""
 
 import os
+import re
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -14,6 +16,10 @@ from django.core.exceptions import ImproperlyConfigured
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.llm import endpoints
+
+# What Django's own check asks of a secret key.
+_KEY_LENGTH = 50
+_KEY_VARIETY = 5
 
 
 def text(name: str, default: str = "") -> str:
@@ -28,10 +34,12 @@ def choice(name: str, *choices: str) -> str:
     return value
 
 
-def number(name: str, default: int) -> int:
+def number(name: str, default: int, *, least: int = 1) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or int(value) == 0:
-        raise ImproperlyConfigured(f"{name} must be a whole number above 0, such as {default}.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number from {least} up, such as {default}."
+        )
     return int(value)
 
 
@@ -49,26 +57,70 @@ def home() -> Path:
 
 
 def secret_key(home: Path) -> str:
-    if key := text("FAITHREVIEW_SECRET_KEY"):
-        return key
     path = home / "secret-key"
-    if not path.exists():
-        # A link appears whole or not at all, so processes that start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            path.hardlink_to(draft.name)
-    return path.read_text().strip()
+    key = text("FAITHREVIEW_SECRET_KEY") or _stored_key(path)
+    if len(key) < _KEY_LENGTH or len(set(key)) < _KEY_VARIETY or key.startswith("django-insecure"):
+        raise ImproperlyConfigured(
+            f"The secret key is too easy to guess. Give FAITHREVIEW_SECRET_KEY {_KEY_LENGTH} or "
+            f"more random characters. With neither that nor the file {path}, one is made for you."
+        )
+    return key
+
+
+def _stored_key(path: Path) -> str:
+    try:
+        if not path.exists():
+            _store_new_key(path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The secret key cannot be kept in {path}: {error.strerror}. "
+            "Set FAITHREVIEW_HOME to a folder that you can write to."
+        ) from error
+
+
+def _store_new_key(path: Path) -> None:
+    # A link appears whole or not at all, so processes that start together agree on one key.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+        draft.write(secrets.token_urlsafe(_KEY_LENGTH))
+        draft.flush()
+        os.fsync(draft.fileno())
+        path.hardlink_to(draft.name)
 
 
 def site_url() -> str:
-    url = text("FAITHREVIEW_URL", "http://127.0.0.1:8000").rstrip("/")
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query:
+    url = text("FAITHREVIEW_URL", "http://127.0.0.1:8000").rstrip("/").lower()
+    parts = _parts_of(url, "http", "https")
+    if not parts or parts.path or parts.query or parts.fragment or "@" in parts.netloc:
         raise ImproperlyConfigured(
             "FAITHREVIEW_URL must be an address with no path, such as https://review.example.com."
         )
     return url
+
+
+def _parts_of(url: str, *schemes: str) -> SplitResult | None:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return parts
+    return None
+
+
+def debug(*, public: bool) -> bool:
+    wanted = choice("FAITHREVIEW_DEBUG", "0", "1") == "1"
+    if wanted and public:
+        raise ImproperlyConfigured(
+            "FAITHREVIEW_DEBUG shows the site's insides to every visitor, "
+            "so it cannot be used with an https address in FAITHREVIEW_URL."
+        )
+    return wanted
+
+
+def log_format() -> str:
+    wanted = choice("FAITHREVIEW_LOG_FORMAT", "auto", "json", "text")
+    if wanted == "auto":
+        return "text" if sys.stderr.isatty() else "json"
+    return wanted
 
 
 def database(home: Path) -> dict[str, Any]:
@@ -82,6 +134,10 @@ def database(home: Path) -> dict[str, Any]:
             "timeout": 30,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
+    else:
+        # By default, a server that has vanished would hold each request for minutes.
+        patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+        config["OPTIONS"] = patience | config.get("OPTIONS", {})
     return config
 
 
@@ -97,9 +153,16 @@ def _database_at(url: str) -> dict[str, Any]:
 
 def redis_url() -> str:
     url = text("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://")):
+    parts = _parts_of(url, "redis", "rediss")
+    if url and not (parts and re.fullmatch(r"/?\d*", parts.path)):
         raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
     return url
+
+
+def check_inference() -> None:
+    """Only a worker reads these, at its first job, which is too late to hear of a slip."""
+    number("FAITHREVIEW_THREADS", 1)
+    choice("FAITHREVIEW_PRECISION", "float32", "bfloat16")
 
 
 def check_llms() -> None:

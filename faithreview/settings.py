@@ -11,13 +11,15 @@ from faithreview.engine.files import limits
 
 HOME = environment.home()
 SITE_URL = environment.site_url()
+_HTTPS = SITE_URL.startswith("https:")
+environment.check_inference()
 environment.check_llms()
 
 # A wheel keeps templates and static files inside the package, and a checkout beside it.
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-DEBUG = environment.choice("FAITHREVIEW_DEBUG", "0", "1") == "1"
+DEBUG = environment.debug(public=_HTTPS)
 ROOT_URLCONF = "faithreview.urls"
 WSGI_APPLICATION = "faithreview.wsgi.application"
 TIME_ZONE = "UTC"
@@ -89,6 +91,7 @@ WHITENOISE_USE_FINDERS = True
 # Data
 
 DATABASES = {"default": environment.database(HOME)}
+START_TIMEOUT = environment.number("FAITHREVIEW_START_TIMEOUT", 60, least=0)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A form sends each character as up to four percent-encoded bytes.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * (limits.SOURCE_LENGTH + limits.SUMMARY_LENGTH)
@@ -102,10 +105,21 @@ ALLOWED_HOSTS = [
     *environment.text("FAITHREVIEW_ALLOWED_HOSTS").replace(",", " ").split(),
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SITE_URL.startswith("https:")
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _HTTPS
 # Cookies ignore ports, so Django's names would clash with any other Django site on this machine.
 CSRF_COOKIE_NAME = "faithreview_csrf"
 SESSION_COOKIE_NAME = "faithreview_session"
+
+# `serve` speaks no TLS, so an https address means that a proxy stands in front.
+PROXIES = environment.number("FAITHREVIEW_PROXIES", int(_HTTPS), least=0)
+SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds()) if _HTTPS else 0
+SILENCED_SYSTEM_CHECKS = [
+    # The proxy redirects to HTTPS. What arrives here is plain HTTP, as are the health checks.
+    "security.W008",
+    # HSTS for subdomains, and its preloading, bind sites that are not ours to speak for.
+    "security.W005",
+    "security.W021",
+]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
@@ -175,16 +189,21 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Logs
 
 _LOG_LEVEL = environment.choice("FAITHREVIEW_LOG_LEVEL", "info", "debug", "warning", "error")
+_LOG_FORMAT = "unguarded" if DEBUG else environment.log_format()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "json": {"class": "faithreview.logs.JsonFormatter"},
+        "text": {"class": "faithreview.logs.TextFormatter"},
+        "unguarded": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "ERROR" if _LOG_LEVEL == "error" else "WARNING"},
     "loggers": {
         "apps": {"level": _LOG_LEVEL.upper()},
         "django": {"handlers": [], "level": "WARNING"},
-        # Warnings from these repeat addresses, which may hold an invitation's token, or emails.
+        # These warn of everyday things: a wrong address, a wrong password, a busy moment.
         "django.request": {"level": "ERROR"},
         "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

@@ -17,7 +17,8 @@ from datetime import datetime
 from typing import Self
 
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import Error, connection
+from django.utils import timezone
 
 from apps.jobs import presence, setbacks
 from apps.jobs.models import Job, Lane
@@ -46,12 +47,17 @@ class Supervisor:
         self._watcher.join()
         for child in self._children.values():
             child.kill()
-            with suppress(DatabaseError):
+            with suppress(Error):
                 dismiss(child.name)
 
     def add(self, lane: Lane) -> None:
         if lane not in self._children:
             self._children[lane] = _Child(lane, self._environment)
+
+    def is_healthy(self) -> bool:
+        """Whether every worker has finished starting, and is in touch with the database."""
+        children = list(self._children.values())
+        return all(presence.is_alive(each.name, since=each.started_at) for each in children)
 
     def _watch(self) -> None:
         while not self._stopping.wait(_SECONDS_BETWEEN_LOOKS):
@@ -60,9 +66,9 @@ class Supervisor:
                     if child.ended():
                         dismiss(child.name)
                         self._children[lane] = _Child(lane, self._environment)
-            except (DatabaseError, OSError) as error:
+            except (Error, OSError) as error:
                 logger.warning("The supervisor will try again after %s", type(error).__name__)
-                close_old_connections()
+                connection.close()
         connection.close()
 
 
@@ -75,6 +81,9 @@ def dismiss(worker: str) -> None:
 class _Child:
     def __init__(self, lane: Lane, environment: dict[str, str]) -> None:
         self.name = f"{lane}-{secrets.token_hex(4)}@{socket.gethostname()}"
+        # It counts as alive while it starts, so that pages raise no false alarm.
+        presence.mark_alive(self.name, lane)
+        self.started_at = timezone.now()
         self._process = subprocess.Popen(  # noqa: S603 - our own module, with our own arguments
             # -P keeps a folder named `apps` in the working directory from hiding ours.
             [sys.executable, "-P", "-m", "faithreview.celery", lane, self.name],
@@ -86,8 +95,6 @@ class _Child:
         )
         #: When each job was first seen at its latest sign of progress.
         self._unchanged_since: dict[tuple[int, datetime | None], float] = {}
-        # It counts as alive while it starts, so that pages raise no false alarm.
-        presence.mark_alive(self.name, lane)
 
     def ended(self) -> bool:
         """Say whether the process crashed or had to be killed, and charge the jobs at fault."""

@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from apps.core.views import health
 
+handler500 = "apps.core.views.server_error"
+
 urlpatterns = [
     path("healthz", health, name="health"),
     path("", include("apps.accounts.urls")),

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import SuspiciousOperation
-from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import views
 from rest_framework.response import Response
 
 from apps.core.errors import RefusedError
+from apps.core.outages import is_outage
 from apps.review.judgments import StaleJudgmentError
 from faithreview.engine.errors import InputError
 
@@ -32,6 +32,7 @@ CODES = {
     HTTPStatus.INTERNAL_SERVER_ERROR: "server_error",
     HTTPStatus.SERVICE_UNAVAILABLE: "unavailable",
 }
+_UNAVAILABLE = "The database is away, or a disk is full. Try again shortly."
 _NOT_FOUND = "There is nothing here, or it belongs to a project that you are not a member of."
 
 
@@ -39,6 +40,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     match error:
         case StaleJudgmentError():
             return _reply(HTTPStatus.CONFLICT, str(error), code="stale")
+        case RefusedError() if is_outage(error.__cause__):
+            return _reply(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         case RefusedError():
             return _reply(HTTPStatus.CONFLICT, str(error))
         case InputError() | SuspiciousOperation():
@@ -47,8 +50,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
         response.data = _reshaped(HTTPStatus(response.status_code), response.data)
         return response
     logger.error("The API failed", exc_info=error)
-    if isinstance(error, OperationalError):
-        return _reply(HTTPStatus.SERVICE_UNAVAILABLE, "The database cannot be used at present.")
+    if is_outage(error):
+        return _reply(HTTPStatus.SERVICE_UNAVAILABLE, _UNAVAILABLE)
     return _reply(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed. Its log has the cause.")
 
 

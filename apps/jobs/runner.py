@@ -1,12 +1,14 @@
 """Does jobs."""
 
 import logging
+import threading
 from contextlib import suppress
 
 from apps.core.errors import RefusedError
 from apps.jobs import setbacks
 from apps.jobs.kinds import KINDS, PostponedError
 from apps.jobs.leases import Lease, LeaseLostError
+from apps.jobs.models import Lane
 from faithreview.engine.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -20,16 +22,25 @@ class Runner:
         self.lane = lane
         #: The jobs in hand. Only their leases are renewed, so one that is dropped is taken over.
         self.jobs: set[int] = set()
+        self._slots = threading.Semaphore(Lane(lane).slots)
 
     def drain(self) -> None:
-        """Do the best waiting job, again and again until there is none."""
-        while lease := Lease.claim(self.lane, self.name):
-            self.jobs.add(lease.job.pk)
-            try:
-                with suppress(LeaseLostError):
-                    _perform(lease)
-            finally:
-                self.jobs.discard(lease.job.pk)
+        """Do the best waiting job, again and again until there is none, if a slot is free."""
+        if not self._slots.acquire(blocking=False):
+            return
+        try:
+            while lease := Lease.claim(self.lane, self.name):
+                self._hold(lease)
+        finally:
+            self._slots.release()
+
+    def _hold(self, lease: Lease) -> None:
+        self.jobs.add(lease.job.pk)
+        try:
+            with suppress(LeaseLostError):
+                _perform(lease)
+        finally:
+            self.jobs.discard(lease.job.pk)
 
 
 def _perform(lease: Lease) -> None:
@@ -38,7 +49,8 @@ def _perform(lease: Lease) -> None:
     except LeaseLostError:
         raise
     except PostponedError as obstacle:
-        logger.warning("%s", obstacle)
+        # The cause may be the reply of an LLM, which may quote a user's text.
+        logger.warning("%s is put off, and its project's pages say why", lease.job)
         setbacks.postpone(lease, str(obstacle))
     except (InputError, RefusedError) as error:
         setbacks.fail(lease, str(error), for_good=True)

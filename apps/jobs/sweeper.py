@@ -1,10 +1,12 @@
-"""Keeps one worker's leases alive, takes over abandoned jobs, and wakes idle slots."""
+"""Keeps leases alive, takes over abandoned jobs, and wakes idle slots."""
 
 import logging
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NoReturn
 
-from django.db import close_old_connections
+from django.db import connection
 from django.utils import timezone
 
 from apps.jobs import leases, presence, setbacks
@@ -13,37 +15,58 @@ from apps.jobs.runner import Runner
 
 logger = logging.getLogger(__name__)
 
+SECONDS_BETWEEN_SWEEPS = 3
 _SECONDS_BETWEEN_LOOKS = 0.2
-_SECONDS_BETWEEN_SWEEPS = 3
+
+
+def sweep(lanes: Iterable[str] = Lane) -> None:
+    """Tidy up after workers that died. Any number of processes may do it at once."""
+    abandoned = Job.objects.filter(lane__in=list(lanes), leased_until__lt=timezone.now())
+    setbacks.fail_all(abandoned, "The worker stopped without finishing.")
+    presence.forget_the_dead()
+
+
+def repeat(name: str, step: Callable[[], object], seconds: float) -> NoReturn:
+    """Take a step every few seconds, through any outage, of which only the ends are logged."""
+    failing = False
+    while True:
+        try:
+            step()
+        except Exception:
+            if not failing:
+                logger.warning("%s failed, and keeps trying", name, exc_info=True)
+            failing = True
+            connection.close()
+        else:
+            if failing:
+                logger.info("%s works again", name)
+            failing = False
+        time.sleep(max(seconds, 1) if failing else seconds)
 
 
 class Sweeper:
+    """The one inside each worker."""
+
     def __init__(self, runner: Runner, wake: Callable[[], object]) -> None:
         self.runner = runner
         self.wake = wake
-        self._next_sweep = 0.0
 
-    def run_forever(self) -> None:
-        while True:
-            try:
-                self.tick()
-            except Exception as error:  # noqa: BLE001 - the database or the broker may come back
-                logger.warning("The sweeper will try again after %s", type(error).__name__)
-                close_old_connections()
-                time.sleep(1)
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    def start(self) -> None:
+        # A thread each, so that a broker that hangs cannot hold up the leases.
+        for task in (
+            ("Renewing leases", self.renew, SECONDS_BETWEEN_SWEEPS),
+            ("Waking the worker", self.look, _SECONDS_BETWEEN_LOOKS),
+        ):
+            threading.Thread(target=repeat, args=task, daemon=True).start()
 
-    def tick(self) -> None:
-        if time.monotonic() >= self._next_sweep:
-            self._sweep()
-            self._next_sweep = time.monotonic() + _SECONDS_BETWEEN_SWEEPS
+    def renew(self) -> None:
+        presence.mark_alive(self.runner.name, self.runner.lane)
+        leases.renew(self.runner.name, self.runner.jobs.copy())
+        # Only its own lane: when a laptop wakes, the other worker has yet to renew its leases.
+        sweep([self.runner.lane])
+
+    def look(self) -> None:
         # A lost message costs nothing, since the next look sends another.
         idle = len(self.runner.jobs) < Lane(self.runner.lane).slots
         if idle and Job.objects.due(self.runner.lane).exists():
             self.wake()
-
-    def _sweep(self) -> None:
-        presence.mark_alive(self.runner.name, self.runner.lane)
-        leases.renew(self.runner.name, self.runner.jobs.copy())
-        abandoned = Job.objects.filter(lane=self.runner.lane, leased_until__lt=timezone.now())
-        setbacks.fail_all(abandoned, "The worker stopped without finishing.")

@@ -15,7 +15,7 @@ from faithreview.cli.pairs import pairs
 from faithreview.cli.quotes import quotes
 from faithreview.cli.score import score
 from faithreview.cli.selftest import selftest
-from faithreview.cli.serve import serve, worker
+from faithreview.cli.serve import serve, sweeper, worker
 from faithreview.cli.terminal import CommandGroup
 from faithreview.cli.tokens import token
 from faithreview.cli.users import user
@@ -26,6 +26,7 @@ from faithreview.cli.users import user
     commands=[
         serve,
         worker,
+        sweeper,
         check,
         score,
         quotes,

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import click
 
+from faithreview.cli import readiness
 from faithreview.cli.terminal import CommandError, say
 
 _POSTGRESQL_LOCK = 0x66616974
@@ -13,7 +14,7 @@ _POSTGRESQL_LOCK = 0x66616974
 project_option = click.option("--project", "name", required=True, metavar="NAME")
 
 
-def open_database() -> None:
+def open_database(*, wait: bool = False) -> None:
     """Set Django up, check the configuration and bring the database up to date."""
     import django
     from django.core.exceptions import ImproperlyConfigured
@@ -22,6 +23,8 @@ def open_database() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "faithreview.settings"
     try:
         django.setup()
+        if wait:
+            readiness.wait_for_postgresql()
         _migrate()
     except ImproperlyConfigured as error:
         raise CommandError(str(error)) from error

@@ -1,4 +1,4 @@
-"""`faithreview serve` and `faithreview worker`: the commands that keep running."""
+"""`faithreview serve`, `worker` and `sweeper`: the commands that keep running."""
 
 import ipaddress
 import os
@@ -7,13 +7,25 @@ import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 import click
 
+from faithreview.cli import readiness
 from faithreview.cli.database import open_database
 from faithreview.cli.terminal import CommandError, say
 
 _WEB_THREADS = 8
+# Each browser keeps up to six open, so waitress's 100 would turn the seventeenth person away.
+_CONNECTIONS = 500
+_SECONDS_BETWEEN_HEARTBEATS = 3
+
+_heartbeat_option = click.option(
+    "--heartbeat",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Touch this file every few seconds while all is well, for a health check.",
+)
 
 
 @click.command()
@@ -25,9 +37,8 @@ def serve(host: str, port: int, no_browser: bool, no_worker: bool) -> None:
     """Migrate, then serve the pages and work the jobs."""
     listener = _listen(host, port)
     _default_address(listener)
-    open_database()
+    _start_service(uses_broker=not no_worker)
 
-    from django.conf import settings
     from waitress.server import create_server
 
     from apps.jobs.models import Lane
@@ -39,12 +50,12 @@ def serve(host: str, port: int, no_browser: bool, no_worker: bool) -> None:
         application,
         sockets=[listener],
         threads=_WEB_THREADS,
+        connection_limit=_CONNECTIONS,
+        asyncore_use_poll=True,
         ident="faithreview",
         max_request_body_size=limits.FILE_BYTES + 1024**2,
-        # Behind a proxy, the scheme comes from the site's address and never from a header.
-        url_scheme=settings.SITE_URL.partition(":")[0],
+        **_proxy_options(),
     )
-    _stop_on_sigterm()
     with Supervisor([] if no_worker else list(Lane)):
         _announce(open_browser=not no_browser)
         server.run()
@@ -56,17 +67,66 @@ def serve(host: str, port: int, no_browser: bool, no_worker: bool) -> None:
     type=click.Choice(["model", "waiting"]),
     help="Take only model work, or only waiting work such as imports. Default: both.",
 )
-def worker(lane: str | None) -> None:
+@_heartbeat_option
+def worker(lane: str | None, heartbeat: Path | None) -> None:
     """Work jobs, as a Celery worker."""
-    open_database()
+    _start_service(uses_broker=True)
 
     from apps.jobs.models import Lane
+    from apps.jobs.sweeper import repeat
     from faithreview.supervisor import Supervisor
 
-    _stop_on_sigterm()
-    with Supervisor([Lane(lane)] if lane else list(Lane)), suppress(KeyboardInterrupt):
+    def beat() -> None:
+        if heartbeat and supervisor.is_healthy():
+            heartbeat.touch()
+
+    supervisor = Supervisor([Lane(lane)] if lane else list(Lane))
+    with supervisor, suppress(KeyboardInterrupt):
         say("Waiting for jobs. Press Ctrl-C to stop.")
-        threading.Event().wait()
+        repeat("The heartbeat", beat, _SECONDS_BETWEEN_HEARTBEATS)
+
+
+@click.command()
+@_heartbeat_option
+def sweeper(heartbeat: Path | None) -> None:
+    """Take back the jobs of dead workers, even when no worker is left to do it."""
+    _start_service(uses_broker=False)
+
+    from apps.jobs.sweeper import SECONDS_BETWEEN_SWEEPS, repeat, sweep
+
+    def sweep_and_beat() -> None:
+        sweep()
+        if heartbeat:
+            heartbeat.touch()
+
+    with suppress(KeyboardInterrupt):
+        say("Watching for abandoned jobs. Press Ctrl-C to stop.")
+        repeat("Sweeping", sweep_and_beat, SECONDS_BETWEEN_SWEEPS)
+
+
+def _start_service(*, uses_broker: bool) -> None:
+    from faithreview import logs
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    open_database(wait=True)
+    if uses_broker:
+        readiness.require_redis()
+    logs.capture_everything()
+
+
+def _proxy_options() -> dict[str, Any]:
+    from django.conf import settings
+
+    # The scheme comes from the site's address and never from a header.
+    options: dict[str, Any] = {"url_scheme": settings.SITE_URL.partition(":")[0]}
+    if settings.PROXIES:
+        # Otherwise everyone has the proxy's address, and a stranger could lock any account.
+        options.update(
+            trusted_proxy="*",
+            trusted_proxy_count=settings.PROXIES,
+            trusted_proxy_headers={"x-forwarded-for"},
+        )
+    return options
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -106,7 +166,3 @@ def _announce(*, open_browser: bool) -> None:
         # On some systems this call waits until the browser is closed.
         address = link or settings.SITE_URL
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-
-def _stop_on_sigterm() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -8,7 +8,7 @@ from apps.jobs import presence, setbacks
 from apps.jobs.leases import Lease, LeaseLostError
 from apps.jobs.models import Job, JobState, Lane, Worker
 from apps.jobs.runner import Runner
-from apps.jobs.sweeper import Sweeper
+from apps.jobs.sweeper import Sweeper, sweep
 from apps.scoring import tasks
 from apps.scoring.models import Run, Verdict
 from faithreview.engine.errors import ModelUnavailableError
@@ -40,7 +40,7 @@ def choke_on(words):
 
 def abandon_and_sweep(lease):
     Job.objects.filter(pk=lease.job.pk).update(leased_until=timezone.now() - timedelta(seconds=1))
-    Sweeper(Runner("other", Lane.MODEL), wake=lambda: None).tick()
+    sweep()
 
 
 def test_a_pasted_summary_overtakes_a_batch(editor, run, work, checker):
@@ -127,14 +127,39 @@ def test_a_job_stopped_for_another_loses_no_attempt(editor):
 
 def test_the_sweeper_renews_leases_and_wakes_only_idle_slots(run):
     runner, woken = Runner("me", Lane.MODEL), []
-    Sweeper(runner, lambda: woken.append("idle")).tick()
+    Sweeper(runner, lambda: woken.append("idle")).look()
     runner.jobs.add(Lease.claim(Lane.MODEL, "me").job.pk)
     Job.objects.running().update(leased_until=timezone.now())
 
-    Sweeper(runner, lambda: woken.append("busy")).tick()
+    busy = Sweeper(runner, lambda: woken.append("busy"))
+    busy.renew()
+    busy.look()
 
     assert woken == ["idle"]
     assert Job.objects.running().get().leased_until > timezone.now()
+
+
+def test_a_sweep_forgets_only_workers_that_are_long_dead(db):
+    for name, silence in (("dead", timedelta(hours=2)), ("silent", timedelta(minutes=1))):
+        Worker.objects.create(name=name, lane=Lane.MODEL, seen_at=timezone.now() - silence)
+
+    sweep()
+
+    assert Worker.objects.get().name == "silent"
+
+
+def test_a_second_wake_up_does_not_start_more_jobs_than_there_are_slots(run, checker):
+    runner, running = Runner("me", Lane.MODEL), set()
+
+    def wake_again(_):
+        runner.drain()
+        running.add(Job.objects.running().count())
+
+    checker.before_check = wake_again
+    runner.drain()
+
+    assert running == {1}
+    assert states() == {State.FLAGGED: 30}
 
 
 def test_a_failed_download_says_why_and_the_work_resumes(editor, run, work, checker):

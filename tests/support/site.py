@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -15,16 +16,24 @@ from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import psycopg
+import pytest
 
 PASSWORD = "a long test password"
 
 
-def eventually(condition, seconds=240):
+def eventually(condition, seconds=240, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "Gave up waiting"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
+
+
+def wait_until_started(process):
+    eventually(lambda: "Ctrl-C" in process.log.read_text() or process.poll() is not None)
+    printed = process.log.read_text()
+    assert process.poll() is None, printed
+    return printed
 
 
 class Site:
@@ -51,14 +60,14 @@ class Site:
         assert done.returncode == status, done.stderr
         return done
 
-    def start(self, *arguments, **environment):
+    def start(self, *arguments, folder=None, **environment):
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
                 [*self.command, *map(str, arguments)],
                 stdout=output,
                 stderr=output,
-                cwd=self.folder,
+                cwd=folder or self.folder,
                 env=self.environment | environment,
             )
         process.log = log
@@ -67,10 +76,8 @@ class Site:
 
     def serve(self, *arguments, **environment):
         server = self.start("serve", "--port", 0, "--no-browser", *arguments, **environment)
-        eventually(lambda: "Ctrl-C" in server.log.read_text() or server.poll() is not None)
-        printed = server.log.read_text()
-        assert server.poll() is None, printed
-        self.url, *link = re.findall(r"http://\S+", printed)
+        printed = wait_until_started(server)
+        self.url, *link = re.findall(r"https?://\S+", printed)
         self.setup_link = link[0] if link else None
         return server
 
@@ -81,18 +88,27 @@ class Site:
     def add_admin(self, email):
         self.run("user", "add", email, "--admin", "--password-stdin", stdin=f"{PASSWORD}\n")
 
+    def token_for_admin(self, email):
+        self.add_admin(email)
+        return self.run("token", "add", email).stdout.strip()
+
     def export(self, project, *arguments):
         output = self.run("export", "--project", project, "--format", "jsonl", *arguments).stdout
         return [json.loads(line) for line in output.splitlines()]
 
     def query(self, sql):
         """Look into the database, which is quick enough to catch work in the middle."""
-        if url := self.environment.get("DATABASE_URL"):
-            connection = psycopg.connect(url)
-        else:
-            connection = sqlite3.connect(self.folder / "home/faithreview.sqlite3")
-        with closing(connection), connection:
+        with closing(self._connect()) as connection, connection:
             return connection.execute(sql).fetchall()
+
+    def execute(self, sql):
+        with closing(self._connect()) as connection, connection:
+            connection.execute(sql)
+
+    def _connect(self):
+        if url := self.environment.get("DATABASE_URL"):
+            return psycopg.connect(url)
+        return sqlite3.connect(self.folder / "home/faithreview.sqlite3")
 
     def stop(self):
         for process in self.processes:
@@ -140,6 +156,21 @@ def kill_with_workers(process):
             with suppress(ProcessLookupError):
                 os.kill(pid, sign)
     process.wait()
+
+
+@contextmanager
+def full_disk(*pids, room):
+    """These processes can write no file beyond `room` bytes. The real disk is left alone."""
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("Only Linux can limit a running process.")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    for pid in pids:
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (room, before[1]))
+    try:
+        yield
+    finally:
+        for pid in pids:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
 
 def read_csv(content):

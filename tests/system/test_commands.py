@@ -55,6 +55,10 @@ def test_a_port_that_is_taken_stops_the_start_with_a_hint(site):
         ("DATABASE_URL", "mysql://somewhere/db"),
         ("REDIS_URL", "localhost:6379"),
         ("FAITHREVIEW_URL", "review.example.com"),
+        ("FAITHREVIEW_URL", "https://review.example.com:port"),
+        ("REDIS_URL", "redis://localhost:6379/first"),
+        ("FAITHREVIEW_SECRET_KEY", "change me"),
+        ("FAITHREVIEW_THREADS", "all"),
         ("FAITHREVIEW_HOME", f"{os.devnull}/home"),
     ],
 )
@@ -63,6 +67,12 @@ def test_bad_configuration_stops_the_start_with_a_hint(site, name, value):
 
     assert name in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_debug_pages_are_refused_on_a_public_site(site):
+    public = {"FAITHREVIEW_DEBUG": "1", "FAITHREVIEW_URL": "https://review.example.com"}
+
+    assert "FAITHREVIEW_DEBUG" in site.run("sweeper", status=2, **public).stderr
 
 
 def test_commands_that_start_together_migrate_once(site):
@@ -119,7 +129,7 @@ def test_the_wheel_holds_the_pages_and_serves_them(site, tmp_path):
     site.serve("--no-worker", PYTHONPATH=str(tmp_path / "installed"))
 
     assert urllib.request.urlopen(f"{site.url}static/probe.txt").read() == b"from the wheel"
-    assert urllib.request.urlopen(f"{site.url}static/js/review/main.js").status == 200
+    assert urllib.request.urlopen(f"{site.url}static/js/site.js").status == 200
     assert b"Create the first account" in urllib.request.urlopen(site.setup_link).read()
 
 
