@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -57,9 +58,10 @@ class Desk:
     def use_the_pages(self) -> None:
         """As a browser does. The time of "next" includes the redirect to the screen."""
         visit, project = _signed_in(self.site.url), f"projects/{self.project}"
+        queue = f"{project}/queue/?state=pending"
         for _ in range(STEPS):
-            url, _ = self.call.timed("next page", lambda: visit(f"{project}/queue/?state=pending"))
-            for serial in (1, 2, 3):
+            url, page = self.call.timed("next page", lambda: visit(queue))
+            for serial in re.findall(r'data-serial="(\d+)"', page.decode()):
                 answer = {"key": uuid.uuid4().hex, "value": "backed"}
                 address = f"{url.partition('?')[0]}sentences/{serial}/judge/"
                 self.call.timed("save page", lambda a=address, b=answer: visit(a, b))

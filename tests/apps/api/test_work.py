@@ -1,3 +1,4 @@
+import errno
 import json
 import uuid
 
@@ -81,6 +82,19 @@ def test_an_import_asks_about_unclear_columns_and_takes_a_mapping(editor, work):
     assert send(map=["source=memo", "summary=gist"]).status_code == 202
     work()
     assert [line["verdict"] for line in editor.export()] == ["backed"]
+
+
+def test_a_file_that_meets_a_full_disk_is_to_be_sent_again_later(editor, monkeypatch):
+    def no_room(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", no_room)
+
+    reply = post_files(editor, "imports", file=SimpleUploadedFile("a.csv", b"source,summary\na,b"))
+
+    assert reply.status_code == 503
+    assert "No space left" in reply.json()["error"]["message"]
+    assert not editor.project.uploads.exists()
 
 
 def test_a_quote_from_a_document_names_its_page(editor, work):
