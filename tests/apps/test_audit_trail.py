@@ -135,4 +135,6 @@ def test_admins_read_what_belongs_to_no_project(person, editor, summary):
     assert [line.deed for line in lines] == [
         "made a password-reset link for editor@example.com",
         "made the API token “Nightly” for editor@example.com",
+        "made the API token “test” for admin@example.com",
+        "made the API token “test” for editor@example.com",
     ]

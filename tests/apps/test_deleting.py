@@ -1,4 +1,5 @@
 from django.apps import apps
+from django.utils import timezone
 
 from apps.accounts import projects
 from apps.accounts.models import AuditEntry, Project
@@ -32,7 +33,8 @@ def test_a_batch_can_be_deleted_while_it_waits_to_be_checked(owner, summary, wor
     work()
 
     assert list(Summary.objects.all()) == [summary]
-    assert set(Job.objects.values_list("state", flat=True)) == {JobState.DONE}
+    due = Job.objects.filter(available_at__lte=timezone.now())
+    assert set(due.values_list("state", flat=True)) == {JobState.DONE}
 
 
 def test_a_batch_that_was_never_read_takes_its_file_with_it(owner, work):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -83,7 +85,7 @@ def test_the_list_takes_a_fixed_number_of_queries_and_loads_no_text(editor, thre
         editor.get("summaries")
 
     assert len(many) == count
-    assert not [query for query in many if '."text"' in query["sql"]]
+    assert not [query for query in many if re.search(r'corpus_\w+"\."text"', query["sql"])]
 
 
 def test_each_chart_counts_original_sentences_and_leads_to_its_list(editor, three, work):

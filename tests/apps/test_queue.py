@@ -89,7 +89,7 @@ def test_an_empty_queue_says_what_is_held_pending_or_failed(editor, summaries, c
 
 
 def test_unchecked_summaries_are_queued_only_when_the_filter_asks_for_them(editor):
-    summary = editor.paste()
+    summary = editor.paste(summary=texts.INVENTED)
 
-    assert editor.get("queue").status_code == 200
+    assert open_next(editor) == ("two flags", 1, 3)
     assert editor.get("queue", state="pending").url.startswith(summary.get_absolute_url())

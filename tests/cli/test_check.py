@@ -95,8 +95,11 @@ def test_a_users_text_cannot_steer_the_terminal(check):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--source", b" ", "--summary", b"Text.", "--format", "json"], "The source is empty."),
-        (["--source", b"Text.", "--summary", b""], "The summary is empty."),
+        (
+            ["--source", b" ", "--summary", b"Text.", "--format", "json"],
+            "1.txt: The file has no text.",
+        ),
+        (["--source", b"Text.", "--summary", b""], "3.txt: The file has no text."),
         (["--source", b"Text."], "Give either a FILE, or both"),
         ([b"a,b\n1,2\n"], "no “summary”"),
         (["missing.csv"], "does not exist"),
