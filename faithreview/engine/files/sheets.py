@@ -34,6 +34,7 @@ class Sheet:
             self._learn(shapes.shape_of(flat))
         self.plan = self._plan(self.shape)
         self._filled = {name for name, kind in self.shape.items() if kind}
+        self._synonyms = set() if table.header else self._other_names_of_texts()
 
     def records(self) -> Records:
         for record in self.table.records():
@@ -72,7 +73,7 @@ class Sheet:
 
     def plan_for(self, flat: Mapping[str, object]) -> Plan:
         """A record is read like the first ones, unless it fills a column that they did not."""
-        if self._differs:
+        if self._differs or not self._synonyms.isdisjoint(flat):
             return self._plan(shapes.shape_of(flat))
         if new := {k: v for k, v in flat.items() if not (k in self._filled or shapes.is_empty(v))}:
             plan = self._plan(shapes.merged(self.shape, shapes.shape_of(new)))
@@ -82,6 +83,17 @@ class Sheet:
     @property
     def _differs(self) -> bool:
         return self.plan.layout.varied or bool(self.plan.question)
+
+    def _other_names_of_texts(self) -> set[str]:
+        """Names that stand in for a chosen one and never beside it, as in joined files."""
+        found = set()
+        for field in ("summary", "source"):
+            chosen = set(self.plan.columns.get(field, ()))
+            others = {name for name in self.shape if names.field_of(name) == field} - chosen
+            if others and chosen and field not in self.options.columns:
+                beside = (flat for flat in self.head() if not chosen.isdisjoint(flat))
+                found |= others.difference(*beside)
+        return found
 
     def _learn(self, shape: Shape) -> None:
         if len(self.shape) <= limits.COLUMNS:

@@ -6,6 +6,7 @@ from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits
 from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.reader import read_records, read_rows
+from faithreview.engine.files.rows import BadRow
 from faithreview.engine.files.writers import FORMATS, Layout
 from tests.engine.files.support import brief, csv_of, jsonl_of, workbook_of
 
@@ -243,3 +244,20 @@ def test_the_commas_of_a_long_source_are_not_taken_for_columns(read):
     [row] = read(f"source\tsummary\n{'a, ' * 3000}\tb\n")
 
     assert (row.source.text.count(","), row.summary) == (3000, "b")
+
+
+def test_records_may_call_their_texts_by_different_names(tmp_path):
+    records = [
+        {"source": "One ran.", "summary": "One.", "answer": "Not the summary."},
+        {"text": "Two ran.", "output": "Two."},
+        {"source": "Three ran.", "answer": "Not the summary either."},
+    ]
+    (path := tmp_path / "joined.jsonl").write_text("\n".join(map(json.dumps, records)))
+
+    one, two, three = read_rows(path)
+
+    assert [(row.source.text, row.summary) for row in (one, two)] == [
+        ("One ran.", "One."),
+        ("Two ran.", "Two."),
+    ]
+    assert isinstance(three, BadRow)
