@@ -44,6 +44,7 @@ def test_a_new_user_goes_from_the_first_start_to_a_csv(site, new_page):
     expect(page.get_by_text("No worker is running")).to_be_hidden()
 
     page.get_by_role("link", name="Review this batch").click()
+    expect(page.locator(".line", has_text=texts.INVENTED)).to_be_focused()
     page.get_by_text(texts.ALSO_BACKED, exact=True).first.click()
     expect(page.locator("#source mark.quote").first).to_have_text(texts.ALSO_BACKED)
     page.locator(".line-text", has_text=texts.INVENTED).click()

@@ -126,8 +126,9 @@ export async function change(url, values) {
   if (!(await saved())) return false;
   const reply = await request("POST", url, values);
   if (reply.status !== 200) {
-    tools.refuse(reply.status === 422 ? reply.text : `Not saved. ${explain(reply)}`);
+    // Keys are ignored until this is over, so the refusal must not invite them any sooner.
     await poll();
+    tools.refuse(reply.status === 422 ? reply.text : `Not saved. ${explain(reply)}`);
     return false;
   }
   tools.close();
