@@ -30,8 +30,7 @@ def main(annotators: int, seconds: int) -> None:
         tokens = dict(map(str.split, site.seed("annotators", str(annotators)).splitlines()))
         project = f"projects/{site.project}/"
         campaign = site.call(f"{project}campaigns/", {"name": "Crowd", "people": list(tokens)})
-        batch = [row | {"id": "checked"} for row in workload.rows(2000)]
-        site.call(f"{project}summaries/bulk/", {"summaries": batch})
+        site.call(f"{project}summaries/bulk/", {"summaries": workload.rows_to_check()})
         [(before,)] = eventually(lambda: [n for n in site.site.query(_CHECKED) if n[0]], 600)
 
         callers = [Caller(site.call.base, token) for token in tokens.values()]

@@ -17,7 +17,9 @@ _DONE = "SELECT worker, size FROM jobs_job WHERE lane = 'model' AND state = 'don
 
 
 @click.command()
-@click.option("--jobs", default=4, help="How many jobs of each worker are timed.")
+@click.option(
+    "--jobs", default=2, type=click.IntRange(1, 3), help="How many jobs of each worker are timed."
+)
 def main(jobs: int) -> None:
     one, two = (_summaries_a_second(workers, jobs) for workers in (1, 2))
     print(f"Summaries a minute: {60 * one:.1f} with one, {60 * two:.1f} with two: {two / one:.2f}×")
@@ -26,7 +28,7 @@ def main(jobs: int) -> None:
 def _summaries_a_second(workers: int, jobs: int) -> float:
     with tempfile.TemporaryDirectory() as folder, installation(Path(folder)) as site:
         site.environment |= {"FAITHREVIEW_THREADS": "1", "OMP_NUM_THREADS": "1"}
-        rows = "".join(f"{json.dumps(row)}\n" for row in workload.rows(100 * jobs))
+        rows = "".join(f"{json.dumps(row)}\n" for row in workload.rows_to_check())
         site.add_admin("lead@example.com")
         for _ in range(workers):
             site.start("worker", "--lane", "model")

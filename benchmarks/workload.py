@@ -1,4 +1,4 @@
-"""Rows of made-up words, and a timed HTTP call, for the benchmarks of the site."""
+"""Rows to store and to check, and a timed HTTP call, for the benchmarks of the site."""
 
 import json
 import random
@@ -29,6 +29,14 @@ def rows(count: int) -> Iterator[dict[str, str]]:
 
     for _ in range(count):
         yield {"source": text(20), "summary": text(3)}
+
+
+def rows_to_check() -> list[dict[str, str]]:
+    """English, which the models read at their usual pace. No source comes twice."""
+    files = sorted(Path(__file__).with_name("data").glob("planted_*.jsonl"))
+    cases = (json.loads(line) for file in files for line in file.read_text("utf-8").splitlines())
+    summaries = {case["source"]: case["summary"] for case in cases}
+    return [{"source": source, "summary": summary} for source, summary in summaries.items()]
 
 
 class Caller:
