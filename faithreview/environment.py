@@ -132,7 +132,9 @@ def database(home: Path) -> dict[str, Any]:
             # Taking the write lock up front makes writers queue, where an upgrade would fail.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000"
+            ),
         }
     else:
         # By default, a server that has vanished would hold each request for minutes.

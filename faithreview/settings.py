@@ -1,5 +1,6 @@
 """Django's settings. docs/settings.md lists the environment variables that change them."""
 
+import gc
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -8,6 +9,9 @@ from django.http.request import split_domain_port
 
 from faithreview import environment
 from faithreview.engine.files import limits
+
+# Queries and imports make many short-lived objects, and Python looks for cycles after every 700.
+gc.set_threshold(20_000)
 
 HOME = environment.home()
 SITE_URL = environment.site_url()

@@ -36,7 +36,7 @@ def rename(project: Project, name: str, *, by: User) -> None:
 
 def lock(project: Project) -> None:
     """Make others who lock this project wait for the current transaction."""
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    Project.objects.select_for_update(no_key=True).values("pk").get(pk=project.pk)
 
 
 @transaction.atomic

@@ -70,8 +70,13 @@ def sentence_in(assignment: Assignment, serial: int) -> Sentence:
 
 def owed_summaries(project: Project, user: User) -> list[QuerySet[Any, Any]]:
     """What the user has begun or may yet be given, and so must not see at the desk."""
-    running = participations_of(project, user).exclude(campaign__state=CampaignState.CLOSED)
-    return [_owed(each).values("summary") for each in running.exclude(standing=Standing.EXCLUDED)]
+    # Every request at the desk asks this, and for most people the plainest query settles it.
+    own = user.participations.filter(campaign__project=project)
+    return [
+        _owed(each).values("summary")
+        for each in own
+        if each.standing != Standing.EXCLUDED and each.campaign.state != CampaignState.CLOSED
+    ]
 
 
 def _owed(participant: Participant) -> ItemQuerySet:

@@ -30,12 +30,14 @@ def summary_for(user: User, key: str) -> Summary:
 
 def summaries_of(project: Project) -> SummaryQuerySet:
     """The summaries that the project's viewer may see."""
-    return all_summaries_of(project).exclude(concealed(project))
+    summaries, hidden = all_summaries_of(project), concealed(project)
+    return summaries.exclude(hidden) if hidden else summaries
 
 
 def all_summaries_of(project: Project) -> SummaryQuerySet:
     """Leaves out practice and what is being erased, at no cost to the query when there is none."""
-    return project.summaries.exclude(batch__in=list(project.batches.filter(_OFF_THE_DESK)))
+    off = list(project.batches.filter(_OFF_THE_DESK).values_list("pk", flat=True))
+    return project.summaries.exclude(batch__in=off) if off else project.summaries.all()
 
 
 def concealed(project: Project, summary_field: str = "pk") -> Q:

@@ -1,7 +1,8 @@
 """The filter that the list, the queue and the export share. It lives in the address."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -35,12 +36,8 @@ class SummaryFilter(forms.Form):
     state = forms.ChoiceField(required=False, choices=_ANY + State.choices)
     error_type = forms.ChoiceField(required=False, choices=_ANY + choices_of(ErrorType))
     system = TextField(required=False, widget=forms.Select)
-    batch = forms.ModelChoiceField(
-        Batch.objects.none(), required=False, to_field_name="key", empty_label="Any"
-    )
-    reviewer = forms.ModelChoiceField(
-        User.objects.none(), required=False, to_field_name="key", empty_label="Any"
-    )
+    batch = forms.ModelChoiceField(Batch.objects.none(), required=False, to_field_name="key")
+    reviewer = forms.ModelChoiceField(User.objects.none(), required=False, to_field_name="key")
     people = forms.ChoiceField(
         required=False, choices=_ANY + [(name, label) for name, (label, _) in AGREEMENTS.items()]
     )
@@ -49,13 +46,15 @@ class SummaryFilter(forms.Form):
         super().__init__(data)
         self.project = project
         fields: dict[str, Any] = self.fields
-        fields["batch"].queryset = batches_of(project)
-        # Not the members, since the judgments of those who have left stay.
-        deeds = project.audit_trail.filter(action__in=["review.begun", "summary.signed_off"])
-        fields["reviewer"].queryset = User.objects.filter(
-            Exists(deeds.filter(actor=OuterRef("pk")))
-        )
+        # Most filters are never shown, so a list of choices is made only when it is needed.
         fields["system"].widget.choices = self._systems
+        for name, rows in (("batch", batches_of), ("reviewer", _reviewers_of)):
+            if data.get(name):
+                fields[name].queryset = rows(project)
+            fields[name].widget.choices = partial(self._choices, rows)
+
+    def _choices(self, rows: Callable[[Project], QuerySet[Any]]) -> list[tuple[str, str]]:
+        return _ANY + [(row.key, str(row)) for row in rows(self.project)]
 
     def _systems(self) -> list[tuple[str, str]]:
         return _ANY + [(name, name) for name in lately(summaries_of(self.project), _systems_in)]
@@ -84,6 +83,12 @@ class SummaryFilter(forms.Form):
             return summaries.none()
         conditions = [_condition(name, value) for name, value in self.cleaned_data.items() if value]
         return summaries.filter(*conditions)
+
+
+def _reviewers_of(project: Project) -> QuerySet[User]:
+    """Not the members, since the judgments of those who have left stay."""
+    deeds = project.audit_trail.filter(action__in=["review.begun", "summary.signed_off"])
+    return User.objects.filter(Exists(deeds.filter(actor=OuterRef("pk"))))
 
 
 def _systems_in(summaries: QuerySet[Summary]) -> list[str]:

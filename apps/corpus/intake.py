@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -18,6 +19,8 @@ from faithreview.engine.files.rows import Row
 from faithreview.engine.text.sentences import split_sentences
 
 _TITLE_LENGTH = 80
+# An opening that is sure to be within the first sentence, which need not be found then.
+_UNBROKEN = re.compile(rf"\w{{2}}(?:[\w,;’'-]| (?! )){{{_TITLE_LENGTH}}}")
 _EXPORTED_COLUMNS = 200
 
 
@@ -145,5 +148,7 @@ def _made_up_id(fingerprint: str) -> str:
 
 def _opening(source: str) -> str:
     """A title from the source. One from the summary would keep its errors after they are fixed."""
-    words = " ".join(split_sentences(source[: 2 * _TITLE_LENGTH])[0].text.split())
+    unbroken = _UNBROKEN.match(source)
+    first = unbroken[0] if unbroken else split_sentences(source[: 2 * _TITLE_LENGTH])[0].text
+    words = " ".join(first.split())
     return words if len(words) <= _TITLE_LENGTH else f"{words[:_TITLE_LENGTH].rsplit(' ', 1)[0]}…"

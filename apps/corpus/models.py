@@ -43,7 +43,7 @@ class Source(models.Model):
         pages = [asdict(page) for page in document.pages]
         identity = "\0".join([document.text, *map(json.dumps, filter(None, [parts, pages]))])
         return cls(
-            project=project,
+            project_id=project.pk,
             sha256=hashlib.sha256(identity.encode()).hexdigest(),
             length=len(document.text),
             parts=parts,

@@ -104,8 +104,8 @@ def data_of(judgment: Judgment) -> dict[str, Any]:
 
 def lines_of(placements: QuerySet[Placement]) -> list[Line]:
     """Gather the lines in a fixed number of queries."""
-    sentences = placements.values("sentence")
     found = list(placements.select_related("sentence"))
+    sentences = [placement.sentence_id for placement in found]
     verdicts = {
         verdict.sentence_id: verdict
         for verdict in Verdict.objects.filter(sentence__in=sentences, is_current=True)

@@ -24,6 +24,10 @@ _ORDERS = {
     "newest": ("Newest first", "-id"),
     "title": ("Title", "title"),
 }
+_LISTED = (
+    *("key", "project", "external_id", "title", "system", "batch__name"),
+    *("state", "risk", "open_flags", "unchecked", "sentence_count"),
+)
 
 
 @require_safe
@@ -31,7 +35,7 @@ def summary_list(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
     wanted = SummaryFilter(project, request.GET)
     sort = request.GET["sort"] if request.GET.get("sort") in _ORDERS else "risk"
-    rows = wanted.summaries().defer("extra").select_related("batch").defer("batch__columns")
+    rows = wanted.summaries().select_related("batch").only(*_LISTED)
     context = {
         "project": project,
         "filter": wanted,

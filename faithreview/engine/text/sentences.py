@@ -16,17 +16,22 @@ from faithreview.engine.text.words import any_of
 _CLOSED_STOP = re.compile(r"([.!?。！？])([\"'”’»」』)\]*]{1,3})(?=\s+[^\sa-z]|[^\x00-\u2fff]|$)")
 _OPEN_STOP = re.compile(r"[.!?](?=[\"'”’»)\]]{1,3}\s+[a-z])")
 _SHORT_ASIDE = re.compile(r"\([^()]{0,200}[^().!?]\)")
-_FALSE_STOP = any_of(r"(?:approx|est|incl|excl|ca|al|avg|max|min|ref|para|art|sec)\.(?= [\d$£€(])")
+_STOP_BEFORE_FIGURE = re.compile(r"\.(?=\s+[\d$£€(])")
+_FALSE_STOP = any_of(
+    rf"(?:approx|est|incl|excl|ca|al|avg|max|min|ref|para|art|sec){_STOP_BEFORE_FIGURE.pattern}"
+)
 # sentencex takes these everyday words for abbreviations, and so reads on past their full stop.
 _PLAIN_WORD = re.compile(
     r"(?<![\w.])(?:[Nn]o|me|[Mm]ay|ill|[Aa]rt|miss|[Ff]ed|con|rep|OK|ID|LA|DC|Ken|Bart)(?=\.\s+[^\s\d#])"
 )
 # An abbreviation that ends its sentence, to go by the word after it.
-_LAST_ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:(?:[A-Z]\.)*[A-Z]|Inc|Ltd|Co|Corp|Jr|Sr|etc)"
-    r"(?=\.\s+(?:The|This|These|He|She|It|Its|They|We|In|But|However)[\s,])"
+_STOP_BEFORE_OPENER = re.compile(
+    r"\.\s+(?:The|This|These|He|She|It|Its|They|We|In|But|However)[\s,]"
 )
-_APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
+_LAST_ABBREVIATION = re.compile(
+    rf"(?<![\w.])(?:(?:[A-Z]\.)*[A-Z]|Inc|Ltd|Co|Corp|Jr|Sr|etc)(?={_STOP_BEFORE_OPENER.pattern})"
+)
+_APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
 _ENCLOSERS = str.maketrans(dict.fromkeys("\"'`“”„‘’‚«»‹›「」『』《》()[]{}（）\n", " "))
 _READABLE = re.compile(r"[^\W_]")
 
@@ -96,12 +101,23 @@ def _masked(block: str) -> str:
 
     It never splits between quotation marks or brackets, paired or not.
     """
-    for false_stops in (_SHORT_ASIDE, _FALSE_STOP, _OPEN_STOP):
-        block = false_stops.sub(lambda found: re.sub("[.!?]", "x", found[0]), block)
-    for true_stops in (_PLAIN_WORD, _LAST_ABBREVIATION):
-        block = true_stops.sub(lambda found: "%" * len(found[0]), block)
+    block = _SHORT_ASIDE.sub(_without_stops, block)
+    # Looking for a stop first is many times as fast as trying the words at every letter.
+    if _STOP_BEFORE_FIGURE.search(block):
+        block = _FALSE_STOP.sub(_without_stops, block)
+    block = _PLAIN_WORD.sub(_as_no_word, _OPEN_STOP.sub(_without_stops, block))
+    if _STOP_BEFORE_OPENER.search(block):
+        block = _LAST_ABBREVIATION.sub(_as_no_word, block)
     block = _CLOSED_STOP.sub(lambda found: "x" * len(found[2]) + found[1], block)
     return _APOSTROPHE.sub("x", block).translate(_ENCLOSERS)
+
+
+def _without_stops(found: re.Match[str]) -> str:
+    return re.sub("[.!?]", "x", found[0])
+
+
+def _as_no_word(found: re.Match[str]) -> str:
+    return "%" * len(found[0])
 
 
 def _before_opener(text: str, cut: int) -> int:
