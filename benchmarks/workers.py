@@ -18,10 +18,11 @@ _DONE = "SELECT worker, size FROM jobs_job WHERE lane = 'model' AND state = 'don
 
 @click.command()
 @click.option(
-    "--jobs", default=2, type=click.IntRange(1, 3), help="How many jobs of each worker are timed."
+    "--jobs", default=3, type=click.IntRange(1, 3), help="Jobs timed for each of the two."
 )
 def main(jobs: int) -> None:
-    one, two = (_summaries_a_second(workers, jobs) for workers in (1, 2))
+    # The lone worker goes through the same jobs as the two do together.
+    one, two = _summaries_a_second(1, 2 * jobs + 1), _summaries_a_second(2, jobs)
     print(f"Summaries a minute: {60 * one:.1f} with one, {60 * two:.1f} with two: {two / one:.2f}×")
 
 

@@ -36,11 +36,18 @@ def insert(
             values: list[Any] = [value for row in bundle for value in (*row, *fixed)]
             for at, field in as_json:
                 column = values[at :: len(fields)]
-                values[at :: len(fields)] = [field.get_db_prep_save(v, connection) for v in column]
+                values[at :: len(fields)] = _prepared(field, column)
             cursor.execute(_statement(model, fields, len(bundle)), values)
             # Ids are given out in the order of the rows, but may come back in any.
             ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
+
+
+def _prepared(field: Any, column: list[object]) -> list[object]:
+    """Most JSON values are empty, and each kind of empty one is encoded once."""
+    empty = {type(value): value for value in column if not value}
+    once = {kind: field.get_db_prep_save(value, connection) for kind, value in empty.items()}
+    return [field.get_db_prep_save(v, connection) if v else once[type(v)] for v in column]
 
 
 def _statement(model: type[models.Model], fields: Sequence[Any], rows: int) -> str:

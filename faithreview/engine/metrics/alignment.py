@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from faithreview.engine.alignment.chunks import Chunk, clause_chunks
 from faithreview.engine.alignment.trace import Trace
 from faithreview.engine.checker.findings import Case, Verdict
-from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.checker.settings import CHECKER_VERSION, DEFAULT_THRESHOLD, CheckerSettings
 from faithreview.engine.llm import claims, prompts
 from faithreview.engine.llm.judge import Question
@@ -18,6 +18,9 @@ from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.text.sentences import sentences_of
 from faithreview.engine.text.spans import Span
+
+if TYPE_CHECKING:
+    from faithreview.engine.checker.local import LocalChecker
 
 
 class Alignment(EmbeddingMetric):
@@ -31,7 +34,9 @@ class Alignment(EmbeddingMetric):
     effort = 1.5
 
     @cached_property
-    def _checker(self) -> LocalChecker:
+    def _checker(self) -> "LocalChecker":
+        from faithreview.engine.checker.local import LocalChecker
+
         return LocalChecker.shared(CheckerSettings(fast=self.fast))
 
     @property

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from faithreview.engine.checker.findings import Case, Finding, Verdict
-from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.checker.settings import (
     CHECKER_VERSION,
     DEFAULT_MODEL,
@@ -14,6 +14,9 @@ from faithreview.engine.checker.settings import (
 from faithreview.engine.metrics.base import Measurement, Metric
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
+
+if TYPE_CHECKING:
+    from faithreview.engine.checker.local import LocalChecker
 
 
 class Fidelity(Metric):
@@ -25,7 +28,9 @@ class Fidelity(Metric):
     scores_sentences = is_checker = True
 
     @cached_property
-    def _checker(self) -> LocalChecker:
+    def _checker(self) -> "LocalChecker":
+        from faithreview.engine.checker.local import LocalChecker
+
         return LocalChecker.shared(CheckerSettings(self.model, self.fast))
 
     @property

@@ -21,9 +21,9 @@ _FALSE_STOP = any_of(
     rf"(?:approx|est|incl|excl|ca|al|avg|max|min|ref|para|art|sec){_STOP_BEFORE_FIGURE.pattern}"
 )
 # sentencex takes these everyday words for abbreviations, and so reads on past their full stop.
-_PLAIN_WORD = re.compile(
-    r"(?<![\w.])(?:[Nn]o|me|[Mm]ay|ill|[Aa]rt|miss|[Ff]ed|con|rep|OK|ID|LA|DC|Ken|Bart)(?=\.\s+[^\s\d#])"
-)
+_PLAIN_WORDS = "[Nn]o|me|[Mm]ay|ill|[Aa]rt|miss|[Ff]ed|con|rep|OK|ID|LA|DC|Ken|Bart"
+_STOP_AFTER_PLAIN_WORD = re.compile(rf"\.(?:(?<={_PLAIN_WORDS.replace('|', '.)|(?<=')}.))")
+_PLAIN_WORD = re.compile(rf"(?<![\w.])(?:{_PLAIN_WORDS})(?=\.\s+[^\s\d#])")
 # An abbreviation that ends its sentence, to go by the word after it.
 _STOP_BEFORE_OPENER = re.compile(
     r"\.\s+(?:The|This|These|He|She|It|Its|They|We|In|But|However)[\s,]"
@@ -105,7 +105,9 @@ def _masked(block: str) -> str:
     # Looking for a stop first is many times as fast as trying the words at every letter.
     if _STOP_BEFORE_FIGURE.search(block):
         block = _FALSE_STOP.sub(_without_stops, block)
-    block = _PLAIN_WORD.sub(_as_no_word, _OPEN_STOP.sub(_without_stops, block))
+    block = _OPEN_STOP.sub(_without_stops, block)
+    if _STOP_AFTER_PLAIN_WORD.search(block):
+        block = _PLAIN_WORD.sub(_as_no_word, block)
     if _STOP_BEFORE_OPENER.search(block):
         block = _LAST_ABBREVIATION.sub(_as_no_word, block)
     block = _CLOSED_STOP.sub(lambda found: "x" * len(found[2]) + found[1], block)
