@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks.training import CHECKS, Example, examine, strengths, training_sets
+from benchmarks.training import CHECKS, Example, examine, score_sets, strengths
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.settings import CheckerSettings
@@ -24,17 +24,17 @@ CREDIT = (
 _SHARES = {"planted": 3}
 # The public sets' annotators seldom count a dropped or loosely named speaker as a fault.
 _UNLABELLED_IN_PUBLIC = ("saying", "speaker")
-# Enough for a rule alone to raise a flag, but it then ranks behind what the models object to.
-_STRONGEST_VETO = 0.5
+# A rule raises a flag unless the models are sure, as rules err more on real text than on planted.
+_STRONGEST_VETO = 0.35
 # What a check is taken to be worth until the examples show otherwise.
-_PRIOR_VETO, _SHRINKAGE = 0.5, 3e-3
+_PRIOR_VETO, _SHRINKAGE = _STRONGEST_VETO, 3e-3
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data: Path) -> None:
     """Fit on the sets in DATA that allow it, and on the planted cases for tuning."""
-    sets = training_sets(data)
+    sets = score_sets(data)
     examples = [example for each in sets.values() for example in each]
     profiles = {}
     for name, fast in (("default", False), ("fast", True)):

@@ -1,5 +1,6 @@
 """The labelled sentences that the checker's weights are fitted on."""
 
+import json
 import random
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +12,6 @@ from benchmarks.labelled import (
     DATA,
     DIVIDED,
     fingerprint,
-    is_for_fitting,
     reported_sets,
     rows_of,
 )
@@ -27,6 +27,7 @@ from faithreview.engine.checker.settings import CheckerSettings
 from faithreview.engine.checker.weights import Examination
 from faithreview.engine.files.rows import Row
 from faithreview.engine.models.batches import unwatched
+from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
 
@@ -34,6 +35,8 @@ CHECKS = [check.id for check in PART_CHECKS]
 
 _MOST_PER_LABEL = 150
 _MOST_EDITS = 300
+_TAUGHT = (DATA / "planted_tune.jsonl", DATA / "planted_short.jsonl")
+_UNTAUGHT = (DATA / "planted_score.jsonl", SHIPPED_CASES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,20 +49,42 @@ class Example:
     original: str = ""
 
 
-def training_sets(data: Path) -> dict[str, list[Example]]:
-    """Return examples of both labels, by set."""
-    divided = filter(is_for_fitting, _unreported(data, f"sentences/{DIVIDED}.jsonl"))
+def adapter_sets(data: Path) -> dict[str, list[Example]]:
+    """Return what the base model is taught with, by set."""
+
+    def rows(name: str) -> list[Row]:
+        return [row for row in _unreported(data, name) if not _is_for_score(row)]
+
     return {
-        "planted": _all_planted(),
-        DIVIDED: _sample(_labelled, divided),
-        "summedits": _sample(_edited, _unreported(data, "summaries/summedits.jsonl")),
-        "frank": _sample(_single, _unreported(data, "summaries/frank.jsonl")),
+        "planted": [*_twins(DATA / "twins.jsonl"), *_planted(*_TAUGHT)],
+        DIVIDED: _sample(_labelled, rows(f"sentences/{DIVIDED}.jsonl"), 3 * _MOST_PER_LABEL),
+        "summedits": _sample(_edited, rows("summaries/summedits.jsonl"), _MOST_EDITS),
+        "bump": _sample(_with_original, rows("summaries/bump.jsonl"), _MOST_EDITS),
+        "frank": _sample(_single, rows("summaries/frank.jsonl")),
     }
+
+
+def score_sets(data: Path) -> dict[str, list[Example]]:
+    """Return examples of other sources, as the model is too sure of those it was taught with."""
+
+    def rows(name: str) -> list[Row]:
+        return [row for row in _unreported(data, name) if _is_for_score(row)]
+
+    return {
+        "planted": _planted(*_UNTAUGHT),
+        DIVIDED: _sample(_labelled, rows(f"sentences/{DIVIDED}.jsonl")),
+        "summedits": _sample(_edited, rows("summaries/summedits.jsonl")),
+        "frank": _sample(_single, rows("summaries/frank.jsonl")),
+    }
+
+
+def _is_for_score(row: Row) -> bool:
+    return fingerprint(row) % 3 == 0
 
 
 def faulty_edits(data: Path) -> list[Example]:
     """Return sentences that an edit made unfaithful, so that the words at fault are known."""
-    edits = _all_planted()
+    edits = _planted(*_TAUGHT, *_UNTAUGHT)
     for name in ("summedits", "bump"):
         rows = [row for row in _unreported(data, f"summaries/{name}.jsonl") if not row.label]
         edits += _sample(_edited, rows, _MOST_EDITS)
@@ -72,12 +97,11 @@ def _unreported(data: Path, name: str) -> list[Row]:
     return [row for row in rows_of(data / name) if fingerprint(row) not in reported]
 
 
-def _all_planted() -> list[Example]:
-    paths = (DATA / "planted_tune.jsonl", DATA.with_name("planted_short.jsonl"), SHIPPED_CASES)
-    return [example for path in paths for example in _planted(path)]
+def _planted(*paths: Path) -> list[Example]:
+    return [example for path in paths for example in _planted_in(path)]
 
 
-def _planted(path: Path) -> Iterator[Example]:
+def _planted_in(path: Path) -> Iterator[Example]:
     planted = read_planted(path)
     unchanged = {each.family: each.case for each in planted if not each.sentence}
     for each in planted:
@@ -85,6 +109,24 @@ def _planted(path: Path) -> Iterator[Example]:
         if each.kind != "injection":
             for sentence in [each.sentence] if each.sentence else each.case.sentences:
                 yield Example(_claim(each.case, sentence), not each.is_defect, each.kind, original)
+
+
+def _twins(path: Path) -> Iterator[Example]:
+    for row in map(json.loads, path.read_bytes().splitlines()):
+        source = Document.of(row["source"])
+        for pair in row["pairs"]:
+            yield Example(_alone(source, pair["backed"]), faithful=True)
+            yield Example(_alone(source, pair["faulty"]), False, pair["kind"], pair["backed"])
+
+
+def _with_original(row: Row) -> Iterator[Example]:
+    for edit in _edited(row):
+        if edit.original and not edit.faithful:
+            yield from (edit, Example(_alone(row.context, edit.original), faithful=True))
+
+
+def _alone(source: Document, sentence: str) -> Claim:
+    return Claim(source, Span(sentence, 0, len(sentence)))
 
 
 def _labelled(row: Row) -> Iterator[Example]:

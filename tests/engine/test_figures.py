@@ -22,6 +22,10 @@ def figure(text):
         ("one in five", "20%"),
         ("two-fifths", "forty per cent"),
         ("half an hour", "30 minutes"),
+        ("an hour and a half", "90 minutes"),
+        ("two years and a half", "2.5 years"),
+        ("a fortnight", "two weeks"),
+        ("a decade", "10 years"),
         ("a dozen", "12"),
         ("two hundred and five", "205"),
         ("25 basis points", "a quarter of a percentage point"),
@@ -40,7 +44,9 @@ def test_the_same_number_in_another_unit_differs(one, other):
     assert not figure(one).equals(figure(other))
 
 
-@pytest.mark.parametrize("text", ["one of them", "the first half", "a third time", "B12", "often"])
+@pytest.mark.parametrize(
+    "text", ["one of them", "the first half", "the latter half", "a third time", "B12", "often"]
+)
 def test_words_that_only_look_like_figures_are_not(text):
     assert figures_in(Span(text, 0, len(text))) == []
 
@@ -73,6 +79,25 @@ SOURCE = (
 )
 def test_a_figure_is_traced_to_the_source(inquire, claim, basis):
     assert [account.basis for account in inquire(SOURCE, claim).accounts] == [basis]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "working"),
+    [
+        (
+            "She spent three nights in Oslo and five in Bergen.",
+            "She spent eight nights there.",
+            '"eight nights" is three nights + five.',
+        ),
+        (
+            "It sold 265 tickets on Friday and 335 on Sunday, for £600.",
+            "It sold 600 tickets.",
+            '"600" is 265 + 335.',
+        ),
+    ],
+)
+def test_a_total_minds_the_units_of_its_terms(inquire, source, claim, working):
+    assert [account.working for account in inquire(source, claim).accounts] == [working]
 
 
 def test_the_model_reads_a_total_as_its_terms(inquire):

@@ -11,7 +11,6 @@ from faithreview.engine.assessment.planted import SHIPPED_CASES, read_planted
 from faithreview.engine.checker.parts import PART_CHECKS
 from faithreview.engine.checker.parts.attribution import dropped_speaker
 from faithreview.engine.checker.parts.certainty import dropped_hedge
-from faithreview.engine.checker.parts.pronouns import wrong_antecedent
 from faithreview.engine.checker.pointer import Pointer
 from faithreview.engine.checker.weights import WEIGHTS_FILE
 
@@ -33,6 +32,10 @@ EXAMPLES = {
     "period": Example(
         "The bus makes 9 trips a day.", "The bus makes 9 trips a week.", "figure", "a week",
         "The bus makes 9 trips daily.",
+    ),
+    "basis": Example(
+        "Attendance rose to 900.", "Attendance rose by 900.", "figure", "by 900",
+        "Attendance went up to reach 900.",
     ),
     "group": Example(
         "The poll found that 30% of nurses agree.", "The poll found that 30% of voters agree.",
@@ -139,12 +142,70 @@ def test_a_check_lets_other_words_and_a_copy_pass(check, inquire):
     assert check.examine(inquire(example.faulty, example.faulty)) is None
 
 
+def strength(check_id, inquiry):
+    [check] = (each for each in PART_CHECKS if each.id == check_id)
+    return doubt.strength if (doubt := check.examine(inquiry)) else 0
+
+
+@pytest.mark.parametrize(
+    ("check_id", "source", "claim"),
+    [
+        ("group", "The storm cut off 300 households.", "The storm cut off 300 people."),
+        ("basis", "The two repairs cost £400.", "The repairs cost £400 each."),
+        ("basis", "Guests pay £40 per room.", "Guests pay £40 in total."),
+        ("period", "The lorries drove 300 km.", "The lorries drove 300 km a day."),
+        ("hedge", "Tea may lower the risk of falls.", "Tea lowers the risk of falls."),
+        (
+            "agent",
+            "The school brought in a phone ban. Test scores were higher in the spring.",
+            "The phone ban improved test scores.",
+        ),
+        (
+            "speaker",
+            "Ida Roos opened the bridge. An engineer said that the cables are rusting.",
+            "Ida Roos opened the bridge and warned that the cables are rusting.",
+        ),
+        ("stance", "Ida Roos claimed that she was never paid.", "Ida Roos was never paid."),
+    ],
+)
+def test_a_plain_fault_is_doubted_enough_to_flag_it(inquire, check_id, source, claim):
+    assert strength(check_id, inquire(source, claim)) >= 0.8
+
+
+@pytest.mark.parametrize(
+    ("check_id", "source", "claim"),
+    [
+        ("group", "The mill has 300 employees.", "The mill has 300 workers."),
+        ("basis", "Take 5 mg in the morning.", "Take 5 mg each morning."),
+        ("emphasis", "The valve often holds.", "The valve does not always hold."),
+        (
+            "saying",
+            "Jo Kay, a police spokesman, met reporters. The road is shut, Kay said.",
+            "The road is shut.",
+        ),
+        (
+            "speaker",
+            "Roos said that she had resigned. Roos said that the audit was unfair.",
+            "Roos has left her post, and called the audit unfair.",
+        ),
+        (
+            "agent",
+            "The town council met in May. It reduced the parks budget.",
+            "The town council cut the parks budget.",
+        ),
+    ],
+)
+def test_a_harmless_change_is_doubted_too_little_to_flag_it(inquire, check_id, source, claim):
+    assert strength(check_id, inquire(source, claim)) <= 0.3
+
+
 @pytest.mark.parametrize(
     ("source", "speaker"),
     [
         ("The mill was sold, his daughter told the Times on Monday.", "his daughter"),
         ('"The mill was sold," his daughter told the New York Times.', "his daughter"),
         ("The mill was sold, Ann Lee, his daughter, told the Times.", "Ann Lee"),
+        ("On Monday, his daughter told the Times that the mill was sold.", "his daughter"),
         ("Ann Lee, his daughter, told the Times the mill was sold.", "Ann Lee"),
     ],
 )
@@ -166,7 +227,7 @@ def test_a_pronoun_may_follow_a_role_that_the_source_gives_to_the_doer(inquire):
 
     inquiry = inquire(source, "She signed the lease.", earlier="Ida Roos rang the landlord.")
 
-    assert list(wrong_antecedent(inquiry)) == []
+    assert strength("antecedent", inquiry) == 0
 
 
 def assert_doubts_are_well_formed(inquiry, source):

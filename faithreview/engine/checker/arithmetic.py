@@ -9,7 +9,7 @@ from itertools import combinations
 from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import Bound, Figure
 from faithreview.engine.text.spans import Span
-from faithreview.engine.text.units import DATE
+from faithreview.engine.text.units import COUNT, DATE
 from faithreview.engine.text.wording import Wording
 
 # How far the true value may lie below and above the one given, as a share of the latter.
@@ -80,16 +80,20 @@ def _rewording(account: Account) -> tuple[Span, str] | None:
 
 def _account(figure: Figure, claim: Wording, passages: Sequence[Passage]) -> Account:
     given = [each for passage in passages for each in passage.figures]
-    if same := [each for each in given if figure.equals(each)]:
-        return Account(figure, Basis.STATED, (min(same, key=lambda e: e.unit != figure.unit),))
+    same = sorted(filter(figure.equals, given), key=lambda each: each.unit != figure.unit)
+    # "600 tickets" is sooner 265 and 335 of them than a "£600" nearby.
+    is_stated = any(each.unit.dimension == figure.unit.dimension for each in same)
+    if not is_stated and (terms := _summands(figure, passages)):
+        return Account(figure, Basis.TOTAL, terms)
+    if same:
+        return Account(figure, Basis.STATED, (same[0],))
     if figure.unit is DATE:
         return Account(figure, Basis.ABSENT)
-    for terms in _addable(figure, passages):
-        if math.isclose(sum(term.value for term in terms), figure.value):
-            return Account(figure, Basis.TOTAL, terms)
     # A figure that the claim also gives as it stands is not the one that was rounded.
+    meant = _with_units(claim)[claim.figures.index(figure)]
     for each in given:
-        if _rounds(figure, each) and not any(each.equals(other) for other in claim.figures):
+        is_near = _rounds(figure, each) or _rounds(meant, each)
+        if is_near and not any(each.equals(other) for other in claim.figures):
             return Account(figure, Basis.ROUNDED, (each,))
     if figure.bound in {Bound.ABOUT, Bound.NEARLY}:
         for terms in _addable(figure, passages[:1]):
@@ -98,11 +102,26 @@ def _account(figure: Figure, claim: Wording, passages: Sequence[Passage]) -> Acc
     return Account(figure, Basis.ABSENT)
 
 
+def _with_units(wording: Wording) -> list[Figure]:
+    """Return its figures. One that counts nothing of its own has the unit of the one before."""
+    figures = wording.figures[:1]
+    for figure in wording.figures[1:]:
+        counts = any(word.is_content for word in wording.after(figure.span).words[:1])
+        figures.append(figure if counts else figure.understood_in(figures[-1].unit))
+    return figures
+
+
+def _summands(total: Figure, passages: Sequence[Passage]) -> tuple[Figure, ...]:
+    sums = () if total.unit is DATE else _addable(total, passages)
+    exact = (terms for terms in sums if math.isclose(sum(t.value for t in terms), total.value))
+    return next(exact, ())
+
+
 def _addable(total: Figure, passages: Sequence[Passage]) -> Iterator[tuple[Figure, ...]]:
     terms = [
         figure
         for passage in passages
-        for figure in passage.figures
+        for figure in (passage.figures if total.unit is COUNT else _with_units(passage))
         if figure.unit.dimension == total.unit.dimension and 0 < figure.value < total.value
     ][:_MOST_TERMS]
     terms.sort(key=lambda term: term.span.start)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from faithreview.engine.models.entailment import EntailmentModel
 
 WIDE = 1200
+_FILLED = 350
 # As sure as the models get, either way, in log odds.
 _CERTAIN = 7.0
 _FADE = 0.5
@@ -31,6 +32,14 @@ class Stage:
     band: tuple[float, float] = (-math.inf, math.inf)
     #: How far it moves them towards its own, when those are higher and when they are lower.
     pull: tuple[float, float] = (1, 1)
+    #: Past this many characters, it reads only what is pertinent.
+    filled: int | None = None
+
+    def pair(self, inquiry: Inquiry) -> Pair:
+        """Return the premise and the claim, as the model reads them."""
+        claim = in_source_terms(inquiry.claim, inquiry.accounts).replace("**", "")
+        premise = premise_of(inquiry.evidence.within(self.characters, self.filled))
+        return premise, " ".join(claim.split())
 
     def say(self, so_far: float) -> float:
         """From 0 to 1. It fades at the band's edges, so that rounding cannot make a score jump."""
@@ -45,13 +54,13 @@ def stages_for(settings: CheckerSettings) -> list[Stage]:
     if not settings.calibrated:
         # Models differ in how much they can read at once, so the better of two premises wins.
         return [Stage(settings.model, 0), Stage(settings.model, WIDE, (-math.inf, 3), pull=(1, 0))]
-    first = Stage(settings.model, NEAR)
+    first = Stage(settings.model, NEAR, filled=_FILLED)
     if settings.fast:
         return [first]
     return [
         first,
-        Stage(settings.model, WIDE, band=(-7, 5), pull=(0.65, 0.65)),
-        Stage(SECOND_MODEL, NEAR, band=(-5, 4.5), pull=(0.45, 0.45)),
+        Stage(settings.model, WIDE, band=(-4.5, 4), pull=(0.6, 0.6)),
+        Stage(SECOND_MODEL, NEAR, band=(-4.5, 4.5), pull=(0.45, 0.45), filled=_FILLED),
     ]
 
 
@@ -77,7 +86,7 @@ class Cascade:
                 for at, each in enumerate(opinions)
                 if not settled[at] and stage.say(each.log_odds)
             ]
-            pairs = [_pair(inquiries[at], stage.characters) for at in asked]
+            pairs = [stage.pair(inquiries[at]) for at in asked]
             readings = self.models[stage.model].read(pairs, on_progress)
             for at, (_, read), reading in zip(asked, pairs, readings, strict=True):
                 opinion = opinions[at]
@@ -96,8 +105,3 @@ def _without_model(inquiry: Inquiry) -> float | None:
         for passage in inquiry.evidence.quoted
     )
     return _CERTAIN if is_copy else None
-
-
-def _pair(inquiry: Inquiry, characters: int) -> Pair:
-    claim = in_source_terms(inquiry.claim, inquiry.accounts).replace("**", "")
-    return premise_of(inquiry.evidence.within(characters)), " ".join(claim.split())

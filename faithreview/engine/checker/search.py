@@ -18,8 +18,11 @@ Vectors = NDArray[np.float32]
 _MOST_PASSAGES = 24
 _MOST_QUOTES = 4
 # What counts towards the next pick, beside the share of the claim that it newly covers.
-_SHARED_WORDS, _MEANING, _NEIGHBOUR = 0.25, 0.5, 0.05
-_WORTH_QUOTING = 0.12
+_SHARED_WORDS, _MEANING, _NEIGHBOUR, _SEQUEL = 0.25, 0.5, 0.05, 0.15
+# Shares of the claim that a passage must add.
+_WORTH_QUOTING, _WORTH_READING = 0.12, 0.04
+# A figure is the likeliest thing to be disputed, so it counts for more than a word as rare.
+_FIGURE = 1.5
 _ROOT = 5
 _PASSAGES_PER_BEAT = 500
 
@@ -33,13 +36,20 @@ class Evidence:
     quoted: tuple[Passage, ...]
     #: Those, and then ever less relevant ones, with the context that they need.
     ranked: tuple[Passage, ...]
+    #: Those of the ranked that add words of the claim, or that go with a quoted one.
+    pertinent: frozenset[Passage]
 
-    def within(self, characters: int) -> list[Passage]:
-        """Return the quoted passages and as many more as fit, in the source's order."""
+    def within(self, characters: int, filled: int | None = None) -> list[Passage]:
+        """Return the quoted passages and as many more as fit, in the source's order.
+
+        Past `filled` characters, only pertinent ones are added.
+        """
         chosen = []
+        used = 0
         for passage in self.ranked:
-            characters -= len(passage.text)
-            if characters > 0 or passage in self.quoted:
+            used += len(passage.text)
+            room = characters if filled is None or passage in self.pertinent else filled
+            if used < room or passage in self.quoted:
                 chosen.append(passage)
         return sorted(chosen, key=lambda passage: passage.position)
 
@@ -79,20 +89,24 @@ class SourceIndex:
     def search(self, claim: Wording, vectors: Vectors) -> Evidence:
         """Find evidence for `claim`, given its own vector followed by one for each clause."""
         if not self.passages:
-            return Evidence((), (), (), ())
+            return Evidence((), (), (), (), frozenset())
         whole, *by_clause = vectors @ self._vectors.T
         anchors = [
-            int(np.argmax(self._covered(_terms(clause), _terms(clause)) + cosines + whole / 4))
+            int(np.argmax(self._covered(_sought(clause), _sought(clause)) + cosines + whole / 4))
             for clause, cosines in zip(claim.clauses, by_clause, strict=True)
         ]
-        picks = self._cover(_terms(claim), np.maximum(whole, np.max(by_clause, axis=0)))
+        picks = self._cover(_sought(claim), np.maximum(whole, np.max(by_clause, axis=0)))
         adding = [position for position, gain in picks.items() if gain >= _WORTH_QUOTING]
         quoted = list(dict.fromkeys([*anchors, *adding]))[:_MOST_QUOTES]
+        sequels = [at + 1 for at in anchors if self._has_sequel(at)]
+        helping = [position for position, gain in picks.items() if gain >= _WORTH_READING]
+        pertinent = [*self._with_context([*quoted, *anchors]), *helping, *sequels]
         return Evidence(
             anchors=self._at(anchors),
             similarities=tuple(float(row[at]) for row, at in zip(by_clause, anchors, strict=True)),
             quoted=self._at(quoted),
-            ranked=self._at(self._with_context([*quoted, *anchors, *picks])),
+            ranked=self._at(dict.fromkeys([*pertinent, *self._with_context(picks)])),
+            pertinent=frozenset(self._at(pertinent)),
         )
 
     def _cover(self, terms: set[str], cosines: Vectors) -> dict[int, float]:
@@ -106,14 +120,22 @@ class SourceIndex:
             picks[best] = float(gains[best])
             wanted -= _terms(self.passages[best])
             merit[max(best - 1, 0) : best + 2] += _NEIGHBOUR
+            merit[best + 1 : best + 2] += _SEQUEL * self._has_sequel(best)
             merit[best] = -np.inf
         return picks
+
+    def _has_sequel(self, position: int) -> bool:
+        """Whether the next passage goes on from this one, as in "He denied it"."""
+        return any(each.leans_back for each in self.passages[position + 1 : position + 2])
 
     def _covered(self, terms: set[str], of: set[str]) -> Vectors:
         shares = np.zeros(len(self.passages), dtype=np.float32)
         for term in sorted(terms):
-            shares[self._postings.get(term, [])] += self.weight(term)
-        return shares / np.float32(math.fsum(map(self.weight, of)) or 1)
+            shares[self._postings.get(term, [])] += self._worth(term)
+        return shares / np.float32(math.fsum(map(self._worth, of)) or 1)
+
+    def _worth(self, term: str) -> float:
+        return self.weight(term) * (_FIGURE if term[:1].isdigit() else 1)
 
     def _with_context(self, positions: Iterable[int]) -> Iterable[int]:
         return dict.fromkeys(
@@ -140,6 +162,12 @@ def premise_of(passages: Sequence[Passage]) -> str:
 def _terms(wording: Wording) -> set[str]:
     """Its stems, and its figures by value, so that "twelve" finds "12"."""
     return {*wording.stems, *map(_value, wording.figures)}
+
+
+def _sought(claim: Wording) -> set[str]:
+    """Its terms less any "two" or "three", which would lead to any other pair of things."""
+    tallies = [figure for figure in claim.figures if figure.is_tally]
+    return _terms(claim) - {term for each in tallies for term in _terms(Wording(each.amount))}
 
 
 def _value(figure: Figure) -> str:

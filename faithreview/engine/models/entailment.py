@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from transformers import (
     AutoTokenizer,
 )
 
+from faithreview.engine.models.adapter import adapt
 from faithreview.engine.models.batches import OnProgress, by_length
 from faithreview.engine.models.deberta import LeanDeberta, is_deberta_v3
 from faithreview.engine.models.forms import Form, form_of
@@ -42,6 +44,7 @@ class EntailmentModel:
         runtime: Runtime,
         probe: NDArray[np.float32] | None = None,
         form: Form | None = None,
+        adapter: Path | None = None,
     ) -> None:
         """A `probe` is a matrix that turns the state of each token of a claim into its marks."""
         self._probe = probe
@@ -51,7 +54,7 @@ class EntailmentModel:
             config = AutoConfig.from_pretrained(checkpoint.folder)
             self._form = form or form_of(checkpoint, config)
             self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
-            self._network = _network(checkpoint, config, self._form, runtime)
+            self._network = _network(checkpoint, config, self._form, runtime, adapter)
         positions = getattr(config, "max_position_embeddings", 512)
         longest = self._form.longest or min(self._tokenizer.model_max_length, positions - 2)
         self._longest = longest - longest % _LENGTH_STEP
@@ -125,10 +128,14 @@ def _halves(text: str) -> list[str]:
     return [span.text for span in split_to_fit(Span(text, 0, len(text)), len(text) * 2 // 3 + 1)]
 
 
-def _network(checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime) -> Network:
+def _network(
+    checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime, adapter: Path | None
+) -> Network:
     if form.answers:
         return _first_answer_token(checkpoint, form, runtime)
     model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
+    if adapter:
+        adapt(model, adapter)
     if is_deberta_v3(config):
         return LeanDeberta(model, runtime).eval()
     runtime.adopt(model)

@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Self
 
 from faithreview.engine.text.numbers import NUMBER, SCALES, Number, read_number
 from faithreview.engine.text.spans import Span
@@ -38,7 +39,8 @@ _FIGURE = re.compile(
     rf"(?:(?P<clock>\d{{1,2}}(?:[:.]\d\d)?\s?[ap]\.?m\b|\d{{1,2}}:\d\d)"
     rf"|(?P<vague>(?:{'|'.join(SCALES)}))s(?=\sof\b)|(?<!\d[.,])(?:{NUMBER}))"
     rf"(?P<suffix>(?<=\d)(?:{'|'.join(_SHORT_SCALES)}|st|nd|rd|th)\b)?"
-    rf"(?:(?:[-\s]|(?<=half)\san?\s|(?<=quarter)\sof\san?\s)?(?P<unit>(?:{_UNIT})(?:(?<=%)|s?(?!\w))))?)",
+    rf"(?:(?:[-\s]|(?<=half)\san?\s|(?<=quarter)\sof\san?\s)?(?P<unit>(?:{_UNIT})(?:(?<=%)|s?(?!\w)))"
+    r"(?P<half>\sand\sa\shalf\b)?)?)",
     re.IGNORECASE,
 )
 _MONTH = rf"(?:{MONTHS}|jan|feb|aug|sept?|oct|nov|dec)\b"
@@ -62,6 +64,17 @@ class Figure:
     def number(self) -> float:
         """The value as written, in its own unit."""
         return self.value / self.unit.size
+
+    @property
+    def is_tally(self) -> bool:
+        """Writers count small sets for themselves: "two councils", when the source names both."""
+        return self.unit is COUNT and self.amount.text[0].isalpha() and self.number <= 3
+
+    def understood_in(self, unit: Unit) -> Self:
+        """Give a bare number the unit that it leaves out: "three nights here and five there"."""
+        if self.unit is not COUNT or unit is DATE:
+            return self
+        return replace(self, value=self.value * unit.size, step=self.step * unit.size, unit=unit)
 
     def equals(self, other: "Figure") -> bool:
         """Whether both give one amount. A bare number may leave its unit to be understood."""
@@ -108,7 +121,8 @@ def _number(found: re.Match[str]) -> Number:
     if found["clock"]:
         hour, minute, *_ = [*map(int, re.findall(r"\d+", found["clock"])), 0]
         return Number((hour % 12 or 12) + minute / 100, step=0.01)
-    return read_number(found)
+    number = read_number(found)
+    return Number(number.value + 0.5, step=0.5) if found["half"] else number
 
 
 def _unit(found: re.Match[str], number: Number) -> Unit:

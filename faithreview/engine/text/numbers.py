@@ -25,15 +25,17 @@ _DIGITS = r"\d{1,3}(?:,\d{3}|,\s0\d\d){1,6}(?:\.\d{1,12})?(?!\d)|\d{1,18}(?:\.\d
 _ONE_WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
 _UP_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})[-\s]{{1,3}})?(?:{_ONE_WORD})\b"
 _SCALE = rf"(?:{'|'.join(SCALES)})\b"
+# "A week" is as often a rate as a length, but these are not.
+_ONE_SPAN = r"(?:fortnight|decade|century|\w+(?=\sand\sa\shalf))\b"
 _WHOLE = (
-    rf"(?:{_DIGITS}|{_UP_TO_99}|a(?=\s{_SCALE}))(?:[- ]and[- ]a[- ]half)?"
+    rf"(?:{_DIGITS}|{_UP_TO_99}|an?(?=\s(?:{_SCALE}|{_ONE_SPAN})))(?:[- ]and[- ]a[- ]half)?"
     rf"(?:[-\s]{_SCALE}(?:(?<=hundred|housand)\s(?:and\s)?{_UP_TO_99})?){{0,4}}"
 )
 _PART = rf"(?:a|one|two|three|four|five|seven|nine)[- ](?:{'|'.join(_PARTS)})s?\b"
 # "The first half" is a period and "a third time" an ordinal; neither is a share.
 _FRACTION = (
     rf"(?:{_PART}(?!\s+(?!of\b|a\b|and\b|to\b|in\b|from\b|are\b|were\b)\w)"
-    r"|(?<!first[ -])(?<!second[ -])(?<!the )half\b(?!-))"
+    r"|(?<!first[ -])(?<!second[ -])(?<!latter )(?<!the )half\b(?!-))"
 )
 NUMBER = (
     rf"(?P<some>(?:{_UP_TO_99}|\d{{1,2}}))\s(?:in|out\sof)\s(?:every\s)?"
@@ -82,7 +84,7 @@ def _whole(text: str) -> Number:
             group, step = group + _SMALL[word], _step(str(_SMALL[word]))
         elif word == "half":
             group, step = group + 0.5, 0.5
-    return Number(done + group, step)
+    return Number(1 if text.casefold() in {"a", "an"} else done + group, step)
 
 
 def _step(digits: str) -> float:

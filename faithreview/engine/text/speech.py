@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 from typing import Self
 
 from faithreview.engine.text.framing import has_verb
 from faithreview.engine.text.lines import SPEAKER
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
-from faithreview.engine.text.words import AUXILIARIES, Word, any_of
+from faithreview.engine.text.words import AUXILIARIES, PREPOSITIONS, Word, any_of
 
 _STANCE = (
     r"claim(?:s|ed|ing)(?! (?:of|for|responsibility))|claim that|(?:alleg|argu)(?:es?|ed|ing)"
@@ -42,11 +42,13 @@ CREDITS = any_of(
     r"|mention|emphasi[sz]|stress|conclud|argu|object|propos|rais|recall|view|testif|want)"
     r"(?:e?[sd]?|ing|ted|i?edly|[ai]?tions?|e?ments?|ings?|ies|ied|m)"
     r"|finds?|found|feels?|felt|sees?|thought|wrote|heard|opinion|word|concerns?|position"
-    r"|(?:['’]s|own|his|her|their) (?:account|count|telling|reckoning)"
+    r"|(?:['’]s|own|his|her|their) (?:account|count|telling|reckoning|evidence|testimony)"
 )
 
 _PRECEDES_SPEAKER = any_of("according to|in the")
 _COMMA = re.compile(r",[\"”]?\s+(?=\S)")
+_OPENS_SUBJECT = re.compile(rf"{_COMMA.pattern}|\b(?:whom|as(?= (?:he|she|they) ))\s+")
+_ASIDE = any_of("who|which|whose")
 _ADDRESSES = any_of("tells|told")
 _LONGEST_SPEAKER = 8
 
@@ -63,35 +65,56 @@ class Speech:
         before, after = sentence.before(verb), sentence.after(verb)
         if label := SPEAKER.match(before.text):
             before = before.after(Span(label[0], *label.span()).shifted(before.span.start))
-        if not before.words:  # According to Ames, it is late.
-            return cls(verb, _name(after), after)
-        if _ADDRESSES.match(verb.text) and (teller := _teller(before, after)):
-            return cls(verb, _name(teller), before.before(teller.span))
-        if _PRECEDES_SPEAKER.match(verb.text) or _is_inverted(before, after):
-            return cls(verb, _name(after), before)  # "It is late," said Ames.
-        if len(after.words) < 3 and (commas := before.find(_COMMA)):
-            return cls(verb, _name(before.after(commas[-1])), before.before(commas[-1]))
-        first, *others = before.clauses
-        subjects = [first, *(clause for clause in others if not clause.text.startswith("who "))]
-        return cls(verb, _name(subjects[-1]), after)
+        if _PRECEDES_SPEAKER.match(verb.text):  # According to Ames, it is late.
+            return cls(verb, _name(after), before if before.words else after)
+        if not before.words:  # The rest of "Ames left and said it is late."
+            return cls(verb, before, after)
+        if tagged := _tagged_speaker(verb, before, after):
+            return cls(verb, _name(tagged), before.before(tagged.span))
+        if _is_inverted(before, after):  # "It is late," said Ames.
+            return cls(verb, _name(after), before)
+        return cls(verb, _name(_subject(before)), after)
 
 
-def _teller(before: Wording, after: Wording) -> Wording | None:
-    """Find who speaks in "It is late, Ames, the chair, told the Times on Monday"."""
-    commas = before.find(_COMMA)
-    # An aside about the speaker has a comma of its own before it.
-    wanted = 2 if before.text.rstrip().endswith(",") else 1
-    if len(commas) < wanted or _has_statement(after):
+def _tagged_speaker(verb: Span, before: Wording, after: Wording) -> Wording | None:
+    """Find a speaker who stands between the statement and the verb: It is late, Ames told us."""
+    parts = _between_commas(before)
+    if len(parts) < 2 or not _is_tag(verb, after):
         return None
-    return before.after(commas[-wanted])
+    if not _closes_aside(before):
+        return parts[-1]
+    # It is late, Ames, the chair, told us.
+    return parts[-2] if len(parts) > 2 and _ADDRESSES.match(verb.text) else None
 
 
-def _has_statement(after: Wording) -> bool:
-    """Whether it says what was told, and not only to whom, where and when."""
-    common = [word for word in after.words[1:] if not word.text[0].isupper()]
-    is_quoting = any(mark in after.text for mark in ':"“')
-    has_that = any(word.lower == "that" for word in common)
-    return is_quoting or has_that or has_verb([*after.words[:1], *common])
+def _between_commas(wording: Wording) -> list[Wording]:
+    commas = wording.find(_COMMA)
+    starts = [wording.span.start, *(comma.end for comma in commas)]
+    ends = [*(comma.start for comma in commas), wording.span.end]
+    return [Wording(wording.cut(*edges)) for edges in zip(starts, ends, strict=True)]
+
+
+def _closes_aside(before: Wording) -> bool:
+    return before.text.rstrip().endswith(",")
+
+
+def _is_tag(verb: Span, after: Wording) -> bool:
+    """Whether what follows `verb` is no statement, but at most who was told, where and when."""
+    words = after.words
+    if len(words) < 3:
+        return True
+    common = [word for word in words if not word.text[0].isupper()]
+    is_clause = has_verb([words[0], *common]) or any(word.lower == "that" for word in words)
+    return not is_clause and (words[0].lower in PREPOSITIONS or bool(_ADDRESSES.match(verb.text)))
+
+
+def _subject(before: Wording) -> Wording:
+    """Find where the subject of the verb that follows `before` begins."""
+    first, *others = before.clauses
+    clause = [first, *(each for each in others if not _ASIDE.match(each.text))][-1]
+    openings = clause.find(_OPENS_SUBJECT)
+    last = clause.after(openings[-1]) if openings else clause
+    return clause if _closes_aside(before) or _ASIDE.match(last.text) else last
 
 
 def _is_inverted(before: Wording, after: Wording) -> bool:
@@ -102,12 +125,13 @@ def _is_inverted(before: Wording, after: Wording) -> bool:
 
 
 def _name(wording: Wording) -> Wording:
-    """Take the words up to the first comma, less any "has also" at their end."""
+    """Take the words up to the first comma, or up to a "has also" that begins the predicate."""
     end = wording.span.start + len(wording.text.partition(", ")[0])
-    words = list(takewhile(lambda word: word.end <= end, wording.words[:_LONGEST_SPEAKER]))
-    last = next(dropwhile(_belongs_to_verb, reversed(words)), None)
-    return Wording(wording.cut(words[0].start, last.end) if last else Span("", end, end))
+    within = (word for word in wording.words[:_LONGEST_SPEAKER] if word.end <= end)
+    words = list(takewhile(lambda word: not _belongs_to_verb(word), within))
+    return Wording(wording.cut(words[0].start, words[-1].end) if words else Span("", end, end))
 
 
 def _belongs_to_verb(word: Word) -> bool:
-    return word.lower in AUXILIARIES or word.lower in {"also", "later", "since", "then"}
+    """As written, so that Will and May stay names."""
+    return word.text in AUXILIARIES or word.text in {"also", "later", "since", "then"}

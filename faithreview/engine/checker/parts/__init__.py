@@ -15,6 +15,7 @@ from faithreview.engine.checker.parts.base import PartCheck
 PART_CHECKS = (
     PartCheck("figure", figures.unaccounted),
     PartCheck("period", figures.changed_period),
+    PartCheck("basis", figures.changed_basis),
     PartCheck("group", figures.changed_group),
     PartCheck("limit", figures.dropped_limit),
     PartCheck("pairing", pairing.swapped_figures),

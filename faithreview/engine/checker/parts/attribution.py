@@ -7,6 +7,7 @@ from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry, Match
 from faithreview.engine.checker.parts.base import Doubt, quoted
 from faithreview.engine.checker.passages import Passage
+from faithreview.engine.text.names import opening_name
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.speech import CREDITS, REPORTS, SAYS, TAKES_STANCE, Speech
 from faithreview.engine.text.wording import Wording
@@ -26,14 +27,20 @@ _PARTISAN = any_of(
     r"|analyst|union)s?|witness(?:es)?|counsel|defen[cs]e|prosecution|opposition"
 )
 _ONESELF = any_of("I|my|we|our|he|his|she|her|it|its|they|their")
-_ANYONE = any_of("he|she|it|they|the (?:company|firm|group|study|report)")
+_ANYONE = any_of("he|she|it|they|the (?:company|firm|group|study|report|indictment|complaint)")
 _LONGEST_NAME = 7
 _FIRST_HAND = any_of(r"(?:I|we|you)(?=(?:\W+\w+){0,2}\W*$)")
 _OWN_DOING = re.compile(r"\s*(?:that\s)?(?:it|he|she|they)\s(?:would|will|wants?|plans?)\b")
+_OFFICIAL = any_of(r"police|officials?|authorities|spokes\w+|sheriff|coroner|law enforcement")
 _AUTHORITY = any_of(
-    r"police|officials?|authorities|spokes\w+|ministry|department|agency|office|statement|(?-i:[A-Z]{3,5})"
+    rf"{_OFFICIAL.pattern}|ministry|department|agency|office|statement"
+    r"|(?-i:[A-Z]{3,5}|Times|Post|Journal|News|Press|Herald|Tribune|Reuters)"
 )
+# Words on each side of a name's first mention that may say who it is.
+_INTRODUCTION = 5
 _CLOSING_CREDIT = any_of(rf"according to|(?<=,\s)(?:says|said)|(?:{REPORTS.pattern})(?=\W*$)")
+_BELIEVES = any_of("thinks?|believe[sd]?|suspects?|reckons?")
+_MODAL = any_of("may|might|could|probably|likely")
 # "He said this, and he did that": the second clause is the writer's own.
 _RESUMES = re.compile(r", (?:and|but) $")
 
@@ -46,19 +53,40 @@ def dropped_stance(inquiry: Inquiry) -> Iterator[Doubt]:
 
 
 def dropped_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
-    """Doubt what someone merely said. It matters less for figures, and from officials."""
+    """Doubt what someone merely said."""
     for match, speech in _uncredited(inquiry):
         if not _is_contestable(match, speech) and not _OWN_DOING.match(speech.statement.text):
-            is_official = _AUTHORITY.search(speech.speaker.text)
-            gravity = 0.3 if is_official else 0.7 if match.clause.figures else 1
+            gravity = _gravity(inquiry, match, speech)
             yield Doubt(gravity * _repeats(inquiry, match, speech), _dropped(match, speech))
+
+
+def _gravity(inquiry: Inquiry, match: Match, speech: Speech) -> float:
+    """It matters less from officials, and for figures."""
+    if _AUTHORITY.search(speech.speaker.text) or _is_official(speech.speaker, inquiry):
+        return 0.3
+    return 0.7 if match.clause.figures else 1
+
+
+def _is_official(speaker: Wording, inquiry: Inquiry) -> bool:
+    """Whether the source brings a named speaker in as one."""
+    name = speaker.words[-1] if speaker.words else None
+    if not name or not name.text[0].isupper():
+        return False
+    first = inquiry.source.mentioning(name.stem)[:1]
+    return any(_OFFICIAL.search(_beside(name.stem, passage)) for passage in first)
+
+
+def _beside(stem: str, wording: Wording) -> str:
+    at = next((at for at, word in enumerate(wording.words) if word.stem == stem), 0)
+    words = wording.words[max(0, at - _INTRODUCTION) : at + _INTRODUCTION + 1]
+    return " ".join(word.text for word in words)
 
 
 def changed_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
     for clause in inquiry.claim.clauses:
         for verb in clause.find(REPORTS)[:1]:
             ours = Speech.around(verb, clause)
-            written, passage = ours.speaker, inquiry.closest(ours.statement.stems)
+            written, passage = _credited(ours, inquiry.claim), inquiry.closest(ours.statement.stems)
             if not written.stems or inquiry.share(ours.statement.stems, passage.stems) < 0.25:
                 continue
             given, names = _speaker_of(passage, inquiry)
@@ -70,18 +98,30 @@ def changed_speaker(inquiry: Inquiry) -> Iterator[Doubt]:
                 yield Doubt(1 if is_other else 0.3, fault)
 
 
+def _credited(speech: Speech, claim: Wording) -> Wording:
+    """A clause that opens with its verb shares the subject of the sentence."""
+    shared = None if speech.speaker.words else opening_name(claim)
+    return Wording(shared) if shared else speech.speaker
+
+
 def _speaker_of(passage: Passage, inquiry: Inquiry) -> tuple[Span | None, frozenset[str]]:
     """Find who speaks in `passage`, and all the words that may be used to name them."""
     verbs = passage.find(REPORTS)
     if not verbs:
         return None, frozenset()
-    speech = Speech.around(verbs[0], passage)
+    # A quotation may have verbs of saying of its own.
+    outside = [verb for verb in verbs if not _is_quoting(passage.before(verb).text)]
+    speech = Speech.around((outside or verbs)[0], passage)
     names = passage.stems_with_speaker - (speech.statement.stems - speech.speaker.stems)
     if not speech.speaker.stems:
         # "She said": anyone in the sentence before may be meant.
         names = names.union(*(each.stems for each in inquiry.with_context(passage)[:-1]))
     is_named = 0 < len(speech.speaker.words) < _LONGEST_NAME
     return speech.speaker.span if is_named else None, names
+
+
+def _is_quoting(text: str) -> bool:
+    return sum(map(text.count, '"“”')) % 2 == 1
 
 
 def _is_in_source(speaker: Wording, inquiry: Inquiry) -> bool:
@@ -102,6 +142,9 @@ def _uncredited(inquiry: Inquiry) -> Iterator[tuple[Match, Speech]]:
 
 def _credits(wording: Wording, speech: Speech) -> bool:
     """Whether it has a word of credit, other than one that is part of what was said."""
+    # "It may rain" is fair for "she thinks that it may rain".
+    if _BELIEVES.match(speech.verb.text) and _MODAL.search(wording.text):
+        return True
     return any(
         not (stems := Wording(word).stems) or not stems <= speech.statement.stems
         for word in wording.find(CREDITS)
@@ -120,11 +163,12 @@ def _repeats(inquiry: Inquiry, match: Match, speech: Speech) -> float:
     if _RESUMES.search(lead.text) and speech.verb.end < lead.span.end:
         return 0
     inside = inquiry.share(match.clause.stems, speech.statement.stems)
-    outside = inquiry.share(match.clause.stems, match.passage.stems - speech.statement.stems)
+    around = match.passage.stems - speech.statement.stems
     # Naming the speaker is a kind of credit, unless they were speaking of themselves.
-    names_speaker = not _ONESELF.search(speech.statement.text) and (
-        (speech.speaker.stems - speech.statement.stems) & match.clause.stems
-    )
+    if _ONESELF.search(speech.statement.text):
+        around -= speech.speaker.stems
+    outside = inquiry.share(match.clause.stems, around)
+    names_speaker = around & speech.speaker.stems & match.clause.stems
     return min(1, 4 * inside) * (1 if inside > 1.5 * outside and not names_speaker else 0.3)
 
 

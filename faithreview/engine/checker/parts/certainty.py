@@ -6,6 +6,7 @@ from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry, Match
 from faithreview.engine.checker.parts.base import Doubt, changed, quoted
 from faithreview.engine.text.spans import Span
+from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import any_of
 
 _DOUBTFUL = (
@@ -20,28 +21,35 @@ _DOUBTFUL = (
     r"|accused of|according to the (?:indictment|complaint|lawsuit)"
 )
 _GUARDED = (
-    r"expect(?:s|ed)?|forecasts?|estimated?|(?:plan|intend)(?:s|ning)? to|propos(?:es?|ed|ing)"
-    r"|potential|should|would|sometimes|occasionally|often|usually|typically|generally|mostly|partly"
-    r"|(?<!the\s)(?<!at\s)most(?= \w+s )|some(?= \w+s )|projected|tends? to|in some"
-    r"|if|whether|unless|subject to|pending|thinks?|believes?"
+    r"expect(?:s|ed)?|forecasts?|(?:plan|intend)(?:s|ning|ned)? (?:to|for)|propos(?:es?|ed|ing)"
+    r"|sometimes|occasionally|often|usually|typically|generally|mostly|partly|tends? to|in some"
+    r"|(?<!the\s)(?<!at\s)most(?= \w+s )|some(?= \w+s )|projected|unless|subject to"
 )
-_HEDGES = {any_of(_DOUBTFUL): 1.0, any_of(_GUARDED): 0.4}
+# These are as often part of a plain statement: "He said that he would go."
+_FAINT = r"estimated?|potential|should|would|if|whether|pending|thinks?|believes?"
+_PLAIN_HEDGE = any_of(_DOUBTFUL)
+_HEDGES = {_PLAIN_HEDGE: 1.0, any_of(_GUARDED): 0.6, any_of(_FAINT): 0.4}
+# A claim that repeats one of these from the source has not thereby kept the source's hedge.
+_TOPICAL = any_of("risks?|chance|option|link|claims?|plans?|projects?|estimates?|suspects?")
 _ANY_HEDGE = any_of(
-    rf"{_DOUBTFUL}|{_GUARDED}|can|possibilit\w+|chance|risks?|prospect|option|considerations?"
+    rf"{_DOUBTFUL}|{_GUARDED}|{_FAINT}|can|possibilit\w+|chances?|risks?|prospect|option"
+    r"|considerations?|said to"
     r"|(?:consider|weigh|hint|aim|appear)(?:s|ed|ing)?|plan(?:s|ned|ning)?|hop(?:e\w*|ing)"
-    r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus(?!tom)\w+|claim\w*"
+    r"|look\w* (?:at|into)|suspic\w+|suspects?|alleg\w+|accus(?!tom)\w+|claim(?:s|ed)?"
     r"|seem\w*|suggest\w*|thought|believ\w+|fear\w*|doubt\w*|estimat\w+"
     r"|predict\w*|project(?:s|ed)|anticipat\w+|propos\w+|want\w*|seek\w*|normally|tends?|ruled? out"
     r"|un(?:clear|certain|sure)|den(?:y|ies|ied)|disput\w+|indicat\w+|conceivabl[ey]|provided"
     r"|depend\w*|free to|able to|presum\w+|link\w*|associat\w+|tied|negotiat\w+|majority|most"
-    r"|many|several|few|some"
+    r"|many|several|few|some|a number of"
+    r"|fores\w+|opinion|as long as|(?:is|are) due|scheduled|recommend\w*"
 )
 _EMPHATIC = (
     r"always|never|invariably|definitely|certainly|undoubtedly|clearly|conclusively|guarantee[sd]?"
     r"|confirm(?:s|ed)?|prove[sdn]?|established|automatic(?:ally)?|entire(?:ly)?|completely"
     r"|everyone|everybody|unanimous(?:ly)?|permanent(?:ly)?|solely"
 )
-_BOOSTER = any_of(_EMPHATIC)
+# To confirm something is mostly just to say it, and "not always" is no stronger than "often".
+_BOOSTER = any_of(rf"(?<!not\s)(?!confirm\w* (?!that|to\s|as\s))(?:{_EMPHATIC})")
 _ASSERTION = any_of(rf"{_EMPHATIC}|will|must|(?:is|are) (?:set|going) to")
 _ANY_EMPHASIS = any_of(rf"{_EMPHATIC}|all|every|any|only|whole|no|not|found|show\w*")
 _SCOPE = 8
@@ -49,11 +57,10 @@ _SCOPE = 8
 
 def dropped_hedge(inquiry: Inquiry) -> Iterator[Doubt]:
     for match in inquiry.matches:
-        # A hedge early in a sentence often governs the clauses after it.
-        so_far = inquiry.claim.cut(inquiry.claim.span.start, match.clause.span.end)
-        if _ANY_HEDGE.search(match.clause.text) or match.passage.text.endswith("?"):
+        if _is_hedged(match.clause, match.passage) or match.passage.text.endswith("?"):
             continue
-        discount = 0.5 if _ANY_HEDGE.search(so_far.text) else 1
+        # A hedge early in a sentence often governs the clauses after it.
+        discount = 0.5 if _is_hedged(inquiry.claim.before(match.clause.span), match.passage) else 1
         # The less the two share, the less likely it is that they tell of the same thing.
         discount *= min(1, 3 * inquiry.share(match.clause.stems, match.passage.stems))
         for pattern, strength in _HEDGES.items():
@@ -69,6 +76,14 @@ def added_emphasis(inquiry: Inquiry) -> Iterator[Doubt]:
             if not said and not _ANY_EMPHASIS.search(match.passage.text):
                 reason = f"The source does not go as far as {quoted(booster)}."
                 yield Doubt(1, Fault(ErrorType.CERTAINTY, reason, (booster,)))
+
+
+def _is_hedged(wording: Wording, passage: Wording) -> bool:
+    governed = frozenset().union(*(passage.after(h).stems for h in passage.find(_PLAIN_HEDGE)))
+    return any(
+        not (_TOPICAL.fullmatch(hedge.text) and Wording(hedge).stems <= governed)
+        for hedge in wording.find(_ANY_HEDGE)
+    )
 
 
 def _reach(hedge: Span, match: Match) -> float:

@@ -1,7 +1,8 @@
 """Figures: their value and unit, their period, the group counted, and any "up to"."""
 
+import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import permutations, takewhile
 
 from faithreview.engine.checker.arithmetic import Basis
 from faithreview.engine.checker.findings import ErrorType
@@ -24,7 +25,25 @@ _LIMITS = {
     ),
 }
 _LENGTHS = "hour|day|night|week|month|quarter|season|year|annum|person|head"
-_RATE = any_of(r"(?:per|each|every) \w+|\w+ly")
+_RATE = any_of(rf"(?:per|each|every) \w+|\w+ly|an? (?:{_LENGTHS})")
+_ANY_RATE = any_of(
+    rf"per|each|every|apiece|equally|annual|(?:{_LENGTHS}|dai|annual)ly|an? (?:{_LENGTHS})"
+)
+_SHARE_OUT = any_of(r"(?:per|(?:for|in|to|from) each(?: of)?|every) \w+|each(?! \w)|apiece")
+_TOTAL = any_of("in (?:total|all)|altogether|all told|overall|combined|between them")
+# What is counted in place of the people in it.
+_COLLECTIVES = any_of(
+    r"(?:household|home|house|flat|apartment|couple|pair|firm|school|team|group|site|farm|shop"
+    r"|store|hospital|clinic|account|vehicle|car|village|town|council|organi[sz]ation|employer)s"
+    r"|families|businesses|companies|properties|practices|countries|charities"
+)
+_PEOPLE = any_of(
+    r"people|staff|children|men|women|(?:person|individual|resident|adult|patient|pupil|student"
+    r"|worker|employee|customer|user|member|passenger|citizen|tenant|doctor|farmer|teacher)s"
+)
+_STEP = re.compile(r"\b(by|to|from)\s$")
+# Words after a figure that may still belong to it: "62 km of road a day".
+_REACH = 4
 _PERIOD = any_of(
     rf"(?:an?|per|each|every|last|next|this|over|on)[- ](?:{_LENGTHS})"
     r"|hourly|daily|nightly|weekly|monthly|quarterly|yearly|annual(?:ly)?"
@@ -44,18 +63,18 @@ def unaccounted(inquiry: Inquiry) -> Iterator[Doubt]:
             fault = changed(kind, rival.span, figure.span)
         else:
             fault = absent(ErrorType.EXTRA, _with_group(figure, inquiry.claim))
-        # Writers count small sets for themselves: "two councils", when the source names both.
-        is_tally = figure.amount.text[0].isalpha() and figure.number <= 3
         is_elsewhere = inquiry.source.has_figure(figure) and not rival
-        yield Doubt(0.3 if is_tally or is_elsewhere else 1, fault)
+        yield Doubt(0.3 if figure.is_tally or is_elsewhere else 1, fault)
 
 
 def changed_period(inquiry: Inquiry) -> Iterator[Doubt]:
     for figure, _, _ in _stated(inquiry):
-        clause = next(
-            (c for c in inquiry.claim.clauses if c.span.overlaps(figure.span)), inquiry.claim
-        )
-        alike = [p for p in inquiry.nearby if any(map(figure.equals, p.figures))]
+        clause = _clause_of(figure, inquiry.claim)
+        alike = [
+            passage
+            for passage in inquiry.nearby
+            if any(ours.equals(given) for ours in clause.figures for given in passage.figures)
+        ]
         ours = _periods(clause)
         theirs = {name: span for each in alike for name, span in _periods(each).items()}
         lost = [span for name, span in theirs.items() if name not in _periods(inquiry.claim)]
@@ -63,7 +82,24 @@ def changed_period(inquiry: Inquiry) -> Iterator[Doubt]:
             if lost:
                 yield Doubt(1, changed(ErrorType.FIGURE, lost[0], written))
             elif _RATE.match(written.text):
-                yield Doubt(0.4, absent(ErrorType.FIGURE, written))
+                is_own = 0 <= written.start - figure.span.end <= 1
+                yield Doubt(1 if is_own else 0.4, absent(ErrorType.FIGURE, written))
+
+
+def changed_basis(inquiry: Inquiry) -> Iterator[Doubt]:
+    """Doubt a figure that is given for each in place of all, or as a change in place of a level."""
+    for figure, given, passage in _stated(inquiry):
+        if sum(figure.equals(each) for p in inquiry.nearby for each in p.figures) > 1:
+            continue
+        ours, theirs = _trailing(figure, inquiry.claim), _trailing(given, passage)
+        if (each := ours.find(_SHARE_OUT)) and not _ANY_RATE.search(passage.text):
+            written = inquiry.claim.cut(figure.span.start, each[0].end)
+            yield Doubt(1, changed(ErrorType.FIGURE, given.span, written))
+        if (whole := ours.find(_TOTAL)) and (each := theirs.find(_SHARE_OUT)):
+            yield Doubt(1, changed(ErrorType.FIGURE, each[0], whole[0]))
+        old, new = _step(given, passage), _step(figure, inquiry.claim)
+        if old and new and old.text.split()[0] != new.text.split()[0]:
+            yield Doubt(1, changed(ErrorType.FIGURE, old, new))
 
 
 def changed_group(inquiry: Inquiry) -> Iterator[Doubt]:
@@ -78,7 +114,13 @@ def changed_group(inquiry: Inquiry) -> Iterator[Doubt]:
                 passage.cut(given.span.start, lost[-1].end),
                 inquiry.claim.cut(figure.span.start, new[-1].end),
             )
-            yield Doubt(len(new) / len(ours), changed(ErrorType.FIGURE, *spans))
+            # Any other change of word is mostly a synonym: "60 workers" for "60 employees".
+            is_rescaled = any(
+                _PEOPLE.search(one.text) and _COLLECTIVES.search(other.text)
+                for one, other in permutations(spans)
+            )
+            strength = 1 if is_rescaled else 0.25 * len(new) / len(ours)
+            yield Doubt(strength, changed(ErrorType.FIGURE, *spans))
 
 
 def dropped_limit(inquiry: Inquiry) -> Iterator[Doubt]:
@@ -86,8 +128,7 @@ def dropped_limit(inquiry: Inquiry) -> Iterator[Doubt]:
         sides = {each.bound for p in inquiry.nearby for each in p.figures if each.equals(figure)}
         if given.bound not in _LIMITS or figure.bound in sides:
             continue
-        clause = next((c for c in inquiry.claim.clauses if c.span.overlaps(figure.span)), None)
-        is_kept = _LIMITS[given.bound].search((clause or inquiry.claim).text)
+        is_kept = _LIMITS[given.bound].search(_clause_of(figure, inquiry.claim).text)
         if figure.bound in _LIMITS or (_CEILING.match(given.span.text) and not is_kept):
             yield Doubt(1, changed(ErrorType.CERTAINTY, given.span, figure.span))
 
@@ -98,6 +139,22 @@ def _stated(inquiry: Inquiry) -> Iterator[tuple[Figure, Figure, Passage]]:
         if account.basis is Basis.STATED:
             [given] = account.terms
             yield account.figure, given, next(p for p in inquiry.nearby if given in p.figures)
+
+
+def _clause_of(figure: Figure, wording: Wording) -> Wording:
+    return next((each for each in wording.clauses if each.span.overlaps(figure.span)), wording)
+
+
+def _trailing(figure: Figure, wording: Wording) -> Wording:
+    """Return the few words that follow `figure` in its clause."""
+    words = _clause_of(figure, wording).after(figure.span).words[:_REACH]
+    return Wording(wording.cut(figure.span.end, words[-1].end if words else figure.span.end))
+
+
+def _step(figure: Figure, wording: Wording) -> Span | None:
+    """Find the "by", "to" or "from" before an amount, and return the two together."""
+    found = figure.unit is not DATE and _STEP.search(wording.before(figure.span).text)
+    return wording.cut(figure.span.start - len(found[0]), figure.span.end) if found else None
 
 
 def _periods(wording: Wording) -> dict[str, Span]:

@@ -1,7 +1,8 @@
 """A cause or a purpose, where the source has only an order of events."""
 
+import re
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import chain, combinations, takewhile
 
 from faithreview.engine.checker.findings import ErrorType, Fault
 from faithreview.engine.checker.inquiry import Inquiry
@@ -10,7 +11,14 @@ from faithreview.engine.checker.passages import Passage
 from faithreview.engine.text.figures import MONTHS, WEEKDAYS
 from faithreview.engine.text.spans import Span
 from faithreview.engine.text.wording import Wording
-from faithreview.engine.text.words import Word, any_of
+from faithreview.engine.text.words import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    PREPOSITIONS,
+    Word,
+    any_of,
+    word_set,
+)
 
 _CONNECTIVES = (
     r"because(?: of)?|(?:owing|thanks) to|as an? (?:result|consequence)(?: of)?|on account of"
@@ -18,10 +26,14 @@ _CONNECTIVES = (
     r"|(?<!is\s)(?<!are\s)due to|due to(?= (?:an?|the|its|their) )|for (?:lack|want) of"
     r"|in order to|so (?:as to|that)|(?<=,\s)so|and so|therefore|thus|hence|consequently|thereby"
     r"|(?:is|was) why|the reason|on the back of|in light of|(?:is|are|was|were) behind"
-    r"|caus(?:e[sd]?|ing)|(?:lead(?:s|ing)?|led) to|result(?:s|ed|ing)? (?:in|from)"
+    r"|(?<!the\s)caus(?:e[sd]?|ing)|the cause of"
+    r"|(?:lead(?:s|ing)?|led) to|result(?:s|ed|ing)? (?:in|from)"
     r"|prompt(?:s|ed|ing)|trigger(?:s|ed|ing)|spark(?:s|ed|ing)|spurr(?:ed|ing)|provok(?:e[sd]|ing)"
     r"|stem(?:s|med|ming) from|(?:ar[io]se|arising) from|(?:bring\w*|brought) (?:about|on)"
     r"|(?:attribut\w+|contribut\w+|down) to|driven by|(?<!be\s)(?<!being\s)forc(?:ed|ing)"
+    r"|(?:an?|the) (?:\w+ )?(?:result|consequence|effect|by-?product) of|to blame for"
+    r"|(?:open|pav|clear)\w+ the way|ma[dk]\w+ it (?:necessary|(?:im)?possible|harder|easier)"
+    r"|(?:g[ai]ve[sn]?|giving) rise to|with the (?:aim|goal|intention) of|in (?:a bid|an effort) to"
 )
 # Verbs that state a cause only when their subject is an event.
 _CAUSATIVES = (
@@ -31,7 +43,18 @@ _CAUSATIVES = (
     r"|(?:react|respond)(?:s|ed|ing)|explain(?:s|ing)|responsible for|prevent(?:s|ed|ing)"
     r"|set off|meant"
 )
-_LINKS = {any_of(_CONNECTIVES): 1.0, any_of(_CAUSATIVES): 0.7}
+_LINKS = {any_of(_CONNECTIVES): 1.0, any_of(_CAUSATIVES): 0.8}
+# Verbs of bringing a change about. People do these things as often as events do.
+_CHANGES = any_of(
+    r"(?:increas|rais|reduc|improv|eas|damag|doubl|halv|sav|clos|cur|solv|resolv|encourag|creat"
+    r"|produc|wip|erod)(?:e[sd]|ing)|(?:lower|slow|delay|halt|end|kill|knock|worsen|weaken|fix"
+    r"|strengthen|disrupt|harm|help|allow|earn|deter|depress|dent|hamper|curb|stop)(?:s|[pr]?ed)"
+    r"|cuts?|costs?|hits?|makes|made|leaves|left|sends|sent|takes|took|brings|brought|keeps|kept"
+    r"|gave|broke|sank|won|sped"
+)
+_EVENT_NOUN = re.compile(r"\w{3,}(?:tion|sion|ment|ure|val|sal)s?|change|switch|move|rise|fall")
+_POSSIBILITY = any_of(r"(?:could|may|might|can)(?=\s*$)")
+_VERB_FOLLOWS = AUXILIARIES | word_set("to not likely probably also")
 _ANY_LINK = any_of(rf"{_CONNECTIVES}|blam\w+|cit(?:ed|ing)|means?|(?<=,\s)(?:as|since)")
 _SEQUENCE = any_of("and|after|before|following|then|when|while|until|later|earlier|since|ahead of")
 _MOMENT = any_of(
@@ -51,12 +74,11 @@ def invented_link(inquiry: Inquiry) -> Iterator[Doubt]:
             is_shared = any(Wording(link).stems & p.stems for p in inquiry.evidence.quoted)
             if is_shared or any(_ANY_LINK.search(each.text) for each in (first, second)):
                 continue
+            is_mooted = _POSSIBILITY.search(inquiry.claim.before(link).text)
             reason = f"The summary says {quoted(link)}; the source gives no such cause or purpose."
             # Within one sentence, a cause is often implied without any word for it.
-            is_implied = first == second
-            yield Doubt(
-                strength * (0.25 if is_implied else 1), Fault(ErrorType.LINK, reason, (link,))
-            )
+            discount = 0.25 if first == second or is_mooted else 1
+            yield Doubt(strength * discount, Fault(ErrorType.LINK, reason, (link,)))
 
 
 def fused_events(inquiry: Inquiry) -> Iterator[Doubt]:
@@ -83,14 +105,43 @@ def event_as_agent(inquiry: Inquiry) -> Iterator[Doubt]:
     "The river was dredged. It did not flood." does not say "Dredging the river stopped floods."
     """
     for clause in inquiry.claim.clauses:
-        if _SEQUENCE.search(clause.text):
-            continue
-        for word in clause.words[:_SUBJECT]:
-            cause = next((p for p in inquiry.nearby if _is_event_in(word, p)), None)
-            rest = clause.after(word.span).stems - cause.stems if cause else frozenset()
+        for cause, rest in chain(_event_subjects(clause, inquiry), _changers(clause, inquiry)):
             effect = inquiry.closest(rest)
-            if cause and _are_unlinked(cause, effect) and inquiry.share(rest, effect.stems) >= 0.4:
+            if _are_unlinked(cause, effect) and inquiry.share(rest, effect.stems) >= 0.4:
                 yield Doubt(1, Fault(ErrorType.LINK, _TOLD_APART, (clause.span,)))
+
+
+def _event_subjects(clause: Wording, inquiry: Inquiry) -> Iterator[tuple[Passage, frozenset[str]]]:
+    """Yield the passage whose verb has become the subject, and what else the clause says."""
+    if _SEQUENCE.search(clause.text):
+        return
+    for word in takewhile(lambda word: word.lower not in _VERB_FOLLOWS, clause.words[:_SUBJECT]):
+        if cause := next((p for p in inquiry.nearby if _is_event_in(word, p)), None):
+            yield cause, clause.after(word.span).stems - cause.stems
+
+
+def _changers(clause: Wording, inquiry: Inquiry) -> Iterator[tuple[Passage, frozenset[str]]]:
+    """Yield the passage about a thing that is said to bring a change about, and that change."""
+    for verb in clause.find(_CHANGES):
+        subject, change = clause.before(verb), clause.after(verb)
+        if not _may_be_cause(subject) or not change.words or change.words[0].lower in PREPOSITIONS:
+            continue
+        cause = inquiry.closest(subject.stems)
+        rest = change.stems - cause.stems
+        effect = inquiry.closest(rest)
+        own = subject.stems & cause.stems - effect.stems
+        is_event = any(_EVENT_NOUN.fullmatch(word.lower) for word in subject.words)
+        # A passage that opens with "it" may have this very subject.
+        is_apart = len(own) >= 2 and not effect.leans_back
+        if (is_apart or (own and is_event)) and not Wording(verb).stems <= effect.stems:
+            yield cause, rest
+
+
+def _may_be_cause(subject: Wording) -> bool:
+    """Whether it is a plain noun phrase that does not end in a name."""
+    words = subject.words
+    is_plain = not any(word.lower in AUXILIARIES | CONJUNCTIONS for word in words)
+    return bool(words) and is_plain and "," not in subject.text and not words[-1].text.istitle()
 
 
 def _is_event_in(word: Word, passage: Passage) -> bool:

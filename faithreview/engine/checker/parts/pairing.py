@@ -12,29 +12,34 @@ from faithreview.engine.text.wording import Wording
 from faithreview.engine.text.words import Word
 
 _BETWEEN_ITEMS = re.compile(
-    r"[;,]\s|\s(?:and|but|or|while|whereas|against|versus|vs|compared)\b", re.IGNORECASE
+    r"[;,]\s|\s(?:and|but|or|while|whereas|against|versus|vs|compared|plus)\b", re.IGNORECASE
 )
 
 
 def swapped_figures(inquiry: Inquiry) -> Iterator[Doubt]:
     """Doubt a figure whose neighbouring words stand, in the source, beside another figure."""
-    claim = inquiry.claim
+    found = list(_misplaced(inquiry))
+    for figure, other, strays in found:
+        is_swap = any(other.equals(one) and figure.equals(two) for one, two, _ in found)
+        yield Doubt(1 if is_swap else 0.3, _fault(figure, other, strays, inquiry.claim))
+
+
+def _misplaced(inquiry: Inquiry) -> Iterator[tuple[Figure, Figure, list[Word]]]:
+    """Yield a figure of the claim, a figure of the source, and the words taken from beside that."""
     given = {
         figure: {word.stem for word in _company(figure, passage)}
         for passage in inquiry.nearby
         for figure in passage.figures
     }
-    stated = [account.figure for account in inquiry.accounts if account.basis is Basis.STATED]
-    for figure in stated:
+    for figure in (account.figure for account in inquiry.accounts if account.basis is Basis.STATED):
         own = set().union(*(stems for each, stems in given.items() if each.equals(figure)))
-        company = _company(figure, claim)
+        company = _company(figure, inquiry.claim)
         for other, stems in given.items():
             if other.equals(figure) or other.unit.dimension != figure.unit.dimension:
                 continue
             strays = [word for word in company if word.stem in stems - own]
             if len(strays) > sum(word.stem in own - stems for word in company):
-                is_swap = any(other.equals(each) for each in stated)
-                yield Doubt(1 if is_swap else 0.4, _fault(figure, other, strays, claim))
+                yield figure, other, strays
 
 
 def _company(figure: Figure, wording: Wording) -> list[Word]:
