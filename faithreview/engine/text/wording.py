@@ -36,6 +36,10 @@ class Wording:
     def clauses(self) -> list["Wording"]:
         return [Wording(span) for span in split_clauses(self.span)]
 
+    def clause_at(self, mark: Span) -> "Wording":
+        """Return the first clause that `mark` touches, or else the whole."""
+        return next((each for each in self.clauses if each.span.overlaps(mark)), self)
+
     def find(self, pattern: re.Pattern[str]) -> list[Span]:
         return [
             Span(found[0], *found.span()).shifted(self.span.start)

@@ -88,7 +88,7 @@ def _is_hedged(wording: Wording, passage: Wording) -> bool:
 
 def _reach(hedge: Span, match: Match) -> float:
     """How much of what `hedge` governs is repeated by the claim."""
-    clause = next((c for c in match.passage.clauses if c.span.overlaps(hedge)), match.passage)
+    clause = match.passage.clause_at(hedge)
     scope = {word.stem for word in clause.after(hedge).words[:_SCOPE] if word.is_content}
     repeated = len(scope & match.clause.stems)
     is_counterpart = clause == match.counterpart and len(clause.stems & match.clause.stems) > 1

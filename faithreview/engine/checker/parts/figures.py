@@ -69,7 +69,7 @@ def unaccounted(inquiry: Inquiry) -> Iterator[Doubt]:
 
 def changed_period(inquiry: Inquiry) -> Iterator[Doubt]:
     for figure, _, _ in _stated(inquiry):
-        clause = _clause_of(figure, inquiry.claim)
+        clause = inquiry.claim.clause_at(figure.span)
         alike = [
             passage
             for passage in inquiry.nearby
@@ -128,7 +128,7 @@ def dropped_limit(inquiry: Inquiry) -> Iterator[Doubt]:
         sides = {each.bound for p in inquiry.nearby for each in p.figures if each.equals(figure)}
         if given.bound not in _LIMITS or figure.bound in sides:
             continue
-        is_kept = _LIMITS[given.bound].search(_clause_of(figure, inquiry.claim).text)
+        is_kept = _LIMITS[given.bound].search(inquiry.claim.clause_at(figure.span).text)
         if figure.bound in _LIMITS or (_CEILING.match(given.span.text) and not is_kept):
             yield Doubt(1, changed(ErrorType.CERTAINTY, given.span, figure.span))
 
@@ -141,13 +141,9 @@ def _stated(inquiry: Inquiry) -> Iterator[tuple[Figure, Figure, Passage]]:
             yield account.figure, given, next(p for p in inquiry.nearby if given in p.figures)
 
 
-def _clause_of(figure: Figure, wording: Wording) -> Wording:
-    return next((each for each in wording.clauses if each.span.overlaps(figure.span)), wording)
-
-
 def _trailing(figure: Figure, wording: Wording) -> Wording:
     """Return the few words that follow `figure` in its clause."""
-    words = _clause_of(figure, wording).after(figure.span).words[:_REACH]
+    words = wording.clause_at(figure.span).after(figure.span).words[:_REACH]
     return Wording(wording.cut(figure.span.end, words[-1].end if words else figure.span.end))
 
 
