@@ -13,10 +13,10 @@ from faithreview.engine.checker.settings import MULTILINGUAL_SEARCH_MODEL, SEARC
 from faithreview.engine.diff.coverage import share_in, wording_of
 from faithreview.engine.diff.importance import WEIGHTS_FILE, Rater, Vectors
 from faithreview.engine.diff.points import points_of
+from faithreview.engine.models import hardware
 from faithreview.engine.models.batches import unwatched
-from faithreview.engine.models.embedding import Embedder
 from faithreview.engine.models.hub import fetch
-from faithreview.engine.models.runtime import Runtime
+from faithreview.engine.models.onnx.networks import OnnxEmbedder
 
 _GRADES = {"noise": 0.0, "minor": 0.15, "main": 0.6, "critical": 1.0}
 # A sentence that has this share of its words in the summary is taken for a main point.
@@ -28,7 +28,7 @@ def main() -> None:
     texts, grades = zip(*graded_sentences(), strict=True)
     weights = {}
     for model in (SEARCH_MODEL, MULTILINGUAL_SEARCH_MODEL):
-        embedder = Embedder(fetch(model), Runtime.best())
+        embedder = OnnxEmbedder(fetch(model), hardware.best())
         rater = Rater(model, partial(embedder.embed, on_progress=unwatched))
         graded, plain = (rater.features(t, rater.embed(t)) for t in (texts, list(statements())))
         weights[model] = fit(graded, np.array(grades), plain)

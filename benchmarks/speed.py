@@ -16,8 +16,8 @@ from faithreview.engine.checker.findings import Case
 from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.checker.settings import CheckerSettings
 from faithreview.engine.metrics.summac import SummaC
+from faithreview.engine.models import hardware
 from faithreview.engine.models.hub import fetch
-from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.text.sentences import sentences_of
 
 SETS = ("qags_cnndm", "ragtruth_summary")
@@ -40,7 +40,9 @@ def main(data: Path, rows: int, sets: tuple[str, ...]) -> None:
         "default": LocalChecker().check,
         "fast": LocalChecker(CheckerSettings(fast=True)).check,
     }
-    print(f"{Runtime.best()}, {torch.get_num_threads()} threads\n")
+    machine = hardware.best()
+    torch.set_num_threads(machine.threads or torch.get_num_threads())
+    print(f"{machine}\n")
     print("| Set | Sentences | Stock, per sentence | Default | Fast |\n|---|---|---|---|---|")
     for name in sets:
         warm_up, *cases = _cases(data / "sentences" / f"{name}.jsonl", rows + 1)

@@ -16,9 +16,10 @@ from faithreview.engine.checker.settings import (
     SEARCH_MODEL,
     SECOND_MODEL,
 )
+from faithreview.engine.models import hardware
 from faithreview.engine.models.batches import unwatched
-from faithreview.engine.models.embedding import Embedder
 from faithreview.engine.models.hub import fetch
+from faithreview.engine.models.onnx.networks import OnnxEmbedder
 from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.training.encoding import Input, inputs_for
 from faithreview.engine.training.trainer import Trainer, TrainerSettings
@@ -58,7 +59,7 @@ _WIDE = 0.25
 def main(data: Path, size: str) -> None:
     """Train on the sets in DATA that allow it, and on the contrast pairs."""
     runtime = Runtime.best()
-    retriever = Retriever(Embedder(fetch(SEARCH_MODEL), runtime))
+    retriever = Retriever(OnnxEmbedder(fetch(SEARCH_MODEL), hardware.best()))
     inputs: list[Input] = []
     for name, examples in adapter_sets(data).items():
         evidence = retriever.retrieve([each.query for each in examples], unwatched)

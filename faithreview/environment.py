@@ -16,6 +16,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.llm import endpoints
+from faithreview.engine.models.hardware import Hardware
 
 # What Django's own check asks of a secret key.
 _KEY_LENGTH = 50
@@ -172,13 +173,10 @@ def redis_url() -> str:
 
 def check_inference() -> None:
     """Only a worker reads these, at its first job, which is too late to hear of a slip."""
-    checked = {
-        "FAITHREVIEW_THREADS": str(number("FAITHREVIEW_THREADS", 1)),
-        "FAITHREVIEW_PRECISION": choice("FAITHREVIEW_PRECISION", "float32", "bfloat16", "int8"),
-    }
-    # The engine reads them letter for letter, and would refuse the "INT8 " that passed here.
-    for name in checked.keys() & os.environ.keys():
-        os.environ[name] = checked[name] if text(name) else ""
+    try:
+        Hardware.configured()
+    except InputError as error:
+        raise ImproperlyConfigured(str(error)) from error
 
 
 def check_llms() -> None:

@@ -45,6 +45,9 @@ class Stage:
     band: tuple[float, float] = (-math.inf, math.inf)
     #: How far it moves them towards its own, when those are higher and when they are lower.
     pull: tuple[float, float] = (1, 1)
+    #: The band's upper end where the evidence has a passage that may take its support back.
+    #: The first model is sure too soon of a claim that is later corrected or given a condition.
+    high_if_qualified: float | None = None
     #: An English model makes some sense of German, Spanish and French, and none of Hindi.
     needs_packs: bool = False
 
@@ -52,13 +55,15 @@ class Stage:
         has_packs = evidence.claim.language.has_pack and evidence.document.language.has_pack
         return bool(evidence.hits.quoted) and (has_packs or not self.needs_packs)
 
-    def say(self, so_far: float) -> float:
+    def say(self, so_far: float, evidence: Evidence) -> float:
         """From 0 to 1. It fades at the band's edges, so that rounding cannot make a score jump."""
         low, high = self.band
+        if self.high_if_qualified and evidence.hits.qualifiers:
+            high = self.high_if_qualified
         return max(0, min(1, (so_far - low) / _FADE, (high - so_far) / _FADE))
 
-    def revised(self, so_far: float, own: float) -> float:
-        return so_far + self.say(so_far) * self.pull[own < so_far] * (own - so_far)
+    def revised(self, so_far: float, own: float, evidence: Evidence) -> float:
+        return so_far + self.say(so_far, evidence) * self.pull[own < so_far] * (own - so_far)
 
 
 def stages_for(settings: CheckerSettings) -> list[Stage]:
@@ -78,8 +83,8 @@ def stages_for(settings: CheckerSettings) -> list[Stage]:
     return [
         first,
         # More evidence can bring missing support, but it can also distract.
-        Stage("wide", settings.model, WIDE_WINDOW, band=(-math.inf, 5.5), pull=(0.7, 0.35)),
-        large,
+        Stage("wide", settings.model, WIDE_WINDOW, band=(-math.inf, 3.5), pull=(0.7, 0.35)),
+        replace(large, band=(-5, 3.5), high_if_qualified=5),
     ]
 
 
@@ -105,12 +110,12 @@ def entail(
         asked = [
             (found, result)
             for found, result in zip(evidence, results, strict=True)
-            if stage.can_read(found) and stage.say(result.log_odds)
+            if stage.can_read(found) and stage.say(result.log_odds, found)
         ]
         pairs = [stage.window.pair(found) for found, _ in asked]
         predictions = models[stage.model].read(pairs, on_progress)
         for (found, result), pair, prediction in zip(asked, pairs, predictions, strict=True):
-            result.log_odds = stage.revised(result.log_odds, prediction.log_odds)
+            result.log_odds = stage.revised(result.log_odds, prediction.log_odds, found)
             result.by_stage[stage.name] = prediction.log_odds
             if prediction.token_scores and found.claim.words:
                 scores = WordScores.of(prediction.token_scores, pair[1], found.claim)

@@ -1,7 +1,4 @@
-"""The one way that every sentence goes: claims, evidence, entailment and rules, score, reason.
-
-Importing this imports torch.
-"""
+"""The one way that every sentence goes: claims, evidence, entailment and rules, score, reason."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -27,34 +24,34 @@ from faithreview.engine.checker.settings import (
     Tuning,
 )
 from faithreview.engine.checker.splitting import parts_of
+from faithreview.engine.models import hardware
 from faithreview.engine.models.adapter import unpacked
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
-from faithreview.engine.models.embedding import Embedder
 from faithreview.engine.models.entailment import EntailmentModel
+from faithreview.engine.models.hardware import Hardware
 from faithreview.engine.models.hub import Checkpoint, fetch
-from faithreview.engine.models.runtime import Runtime
+from faithreview.engine.models.onnx.networks import OnnxEmbedder
 
 _SENTENCES_AT_ONCE = 256
 # The claims of a sentence that scores higher than this share its score, and are not read apart.
 _SURE = 0.8
 # The English and the multilingual pipeline both ask the large model, and hold one copy of it.
-_large: WeakValueDictionary[Runtime, EntailmentModel] = WeakValueDictionary()
+_large: WeakValueDictionary[Hardware, EntailmentModel] = WeakValueDictionary()
 
 
 class Pipeline:
     def __init__(self, settings: CheckerSettings, on_download: OnDownload | None = None) -> None:
-        runtime = Runtime.best()
+        machine = hardware.best()
         self._settings, self._scorer = settings, Scorer.shipped(settings)
         names = dict.fromkeys(stage.model for stage in stages_for(settings))
         checkpoints = {name: fetch(name, on_download) for name in (*names, settings.search_model)}
         self.revision = checkpoints[settings.model].revision
         adapters = ADAPTERS if settings.calibrated else {}
-        # Loading briefly takes twice a model's size, so the largest goes first.
         self._models = {
-            name: _model(checkpoints[name], runtime, adapters.get(name)) for name in reversed(names)
+            name: _model(checkpoints[name], machine, adapters.get(name)) for name in names
         }
-        self.retriever = Retriever(Embedder(checkpoints[settings.search_model], runtime))
+        self.retriever = Retriever(OnnxEmbedder(checkpoints[settings.search_model], machine))
 
     def tuned(self, tuning: Tuning) -> Self:
         """Return a team's own pipeline. It shares every model that the team has not trained."""
@@ -63,7 +60,7 @@ class Pipeline:
         if tuning.adapter:
             name = self._settings.model
             with unpacked(tuning.adapter) as folder:
-                model = EntailmentModel(fetch(name), Runtime.best(), adapter=folder)
+                model = EntailmentModel(fetch(name), hardware.best(), adapter=folder, keep=False)
             own._models = self._models | {name: model}
         return own
 
@@ -129,9 +126,9 @@ class Pipeline:
         return doubted.note if within.score < DEFAULT_THRESHOLD else ""
 
 
-def _model(checkpoint: Checkpoint, runtime: Runtime, adapter: Path | None) -> EntailmentModel:
+def _model(checkpoint: Checkpoint, machine: Hardware, adapter: Path | None) -> EntailmentModel:
     if adapter != ADAPTERS[SECOND_MODEL]:
-        return EntailmentModel(checkpoint, runtime, adapter=adapter)
-    return _large.get(runtime) or _large.setdefault(
-        runtime, EntailmentModel(checkpoint, runtime, adapter=adapter)
+        return EntailmentModel(checkpoint, machine, adapter=adapter)
+    return _large.get(machine) or _large.setdefault(
+        machine, EntailmentModel(checkpoint, machine, adapter=adapter)
     )

@@ -17,7 +17,7 @@ from faithreview.engine.text.documents import Document
 from faithreview.engine.text.wording import Wording
 
 if TYPE_CHECKING:
-    from faithreview.engine.models.embedding import Embedder
+    from faithreview.engine.models.onnx.networks import OnnxEmbedder
 
 # An index takes some fifty times the memory of its text. The largest source allowed just fits.
 _CHARACTERS_INDEXED = 2_000_000
@@ -40,7 +40,7 @@ class Query:
 
 
 class Retriever:
-    def __init__(self, embedder: "Embedder") -> None:
+    def __init__(self, embedder: "OnnxEmbedder") -> None:
         self._embedder = embedder
         self._vectors: LRUCache[str, Vectors] = LRUCache(_VECTORS_CACHED)
         self._indexes: LRUCache[Document, SourceIndex] = LRUCache(

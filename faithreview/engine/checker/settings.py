@@ -23,7 +23,7 @@ ADAPTERS = {
 #: A sentence whose score is lower than this is flagged.
 DEFAULT_THRESHOLD = 0.6
 #: Stored with verdicts. It changes whenever the weights or the method do.
-CHECKER_VERSION = "5"
+CHECKER_VERSION = "6"
 
 
 @dataclass(frozen=True, slots=True)

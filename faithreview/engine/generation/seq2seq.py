@@ -5,8 +5,8 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from faithreview.engine.errors import InputError, ModelUnavailableError
 from faithreview.engine.models.batches import OnProgress
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.runtime import Runtime
 
 _LONGEST_SUMMARY = 400
 # A tokenizer that names no limit gives 1e30, and T5's relative positions set none.

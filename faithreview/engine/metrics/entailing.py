@@ -17,14 +17,14 @@ class EntailmentMetric(Metric):
     reader: "EntailmentModel"
 
     def load(self, on_download: OnDownload | None = None) -> None:
+        from faithreview.engine.models import hardware
         from faithreview.engine.models.entailment import EntailmentModel
         from faithreview.engine.models.hub import fetch
-        from faithreview.engine.models.runtime import Runtime
 
         if not hasattr(self, "reader"):
             checkpoint = fetch(self.model, on_download)
             self.reader = EntailmentModel(
-                checkpoint, Runtime.best(), form=self.form_for(checkpoint)
+                checkpoint, hardware.best(), form=self.form_for(checkpoint)
             )
             self.revision = checkpoint.revision
 

@@ -21,9 +21,9 @@ class Nli(EntailmentMetric):
     _tells_contradiction: bool
 
     def form_for(self, checkpoint: "Checkpoint") -> "Form":
-        from faithreview.engine.models.forms import read_form
+        from faithreview.engine.models.forms import form_of
 
-        form = read_form(checkpoint)
+        form = form_of(checkpoint)
         self._tells_contradiction = form.contradicted is not None
         return form
 

@@ -29,11 +29,11 @@ class SummaC(EntailmentMetric):
 
     def require_suitable_model(self) -> None:
         """Raise ModelUnavailableError unless the model tells contradiction. No weights are read."""
-        from faithreview.engine.models.forms import read_form
+        from faithreview.engine.models.forms import form_of
         from faithreview.engine.models.hub import fetch_config
 
         # With nothing to subtract, no score is below the threshold of 0 and everything passes.
-        if read_form(fetch_config(self.model)).contradicted is None:
+        if form_of(fetch_config(self.model)).contradicted is None:
             raise ModelUnavailableError(
                 f'summac needs a model with a "contradiction" label, and "{self.model}" has none. '
                 f"Choose one such as {self.default_model}, or use this one with the metric nli."

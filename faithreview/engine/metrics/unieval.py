@@ -32,7 +32,7 @@ class UniEval(EntailmentMetric):
         from transformers import AutoTokenizer
 
         from faithreview.engine.models.forms import Form
-        from faithreview.engine.models.runtime import loading
+        from faithreview.engine.models.hub import loading
 
         with loading(checkpoint):
             tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)

@@ -5,25 +5,19 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from zipfile import ZipFile
 
-from peft import PeftModel
-from safetensors.torch import load_file
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 PROBE_FILE = "probe.safetensors"
 
 
-def adapted(model: Any, adapter: Path) -> Any:
-    """Fold the LoRA into the weights, so that it costs nothing to run."""
-    return PeftModel.from_pretrained(model, adapter, torch_device="cpu").merge_and_unload()
-
-
-def probe_of(adapter: Path) -> tuple[Tensor, Tensor]:
+def probe_of(adapter: Path) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Return the weight and the bias of the linear layer."""
     stored = load_file(adapter / PROBE_FILE)
-    return stored["weight"].float(), stored["bias"].float()
+    return stored["weight"].astype(np.float32), stored["bias"].astype(np.float32)
 
 
 def packed(adapter: Path) -> bytes:

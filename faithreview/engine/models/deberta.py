@@ -1,4 +1,4 @@
-"""DeBERTa-v3's classifier, rearranged for inference. It gives the same logits as Transformers'.
+"""DeBERTa-v3's classifier, on torch, for training and for a GPU. It gives Transformers' logits.
 
 The stock code projects all 512 relative positions again for every batch and layer, scores each
 token against all of them, and gathers. Here they are projected once, only the distances that occur
@@ -14,26 +14,6 @@ from torch.nn import functional
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from faithreview.engine.models.runtime import PlainLinear, Runtime
-
-
-def is_deberta_v3(config: Any) -> bool:
-    """Whether `config` describes the one variant of the architecture that is written here."""
-    expected = {
-        "model_type": "deberta-v2",
-        "relative_attention": True,
-        "share_att_key": True,
-        "position_biased_input": False,
-        "type_vocab_size": 0,
-        "hidden_act": "gelu",
-    }
-    return (
-        all(getattr(config, name, None) == value for name, value in expected.items())
-        and set(config.pos_att_type) == {"c2p", "p2c"}
-        and getattr(config, "position_buckets", 0) > 0
-        and config.num_hidden_layers > 1
-        and not getattr(config, "conv_kernel_size", 0)
-        and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
-    )
 
 
 class LeanDeberta(nn.Module):
@@ -98,9 +78,9 @@ class _Layer(nn.Module):
             self._project: nn.Module = PlainLinear(runtime.place(weight), runtime.place(bias))
             self._mix, self._up, self._down = dense
         else:
-            self._project = runtime.coarse_linear(weight, bias)
+            self._project = runtime.linear(weight, bias)
             self._mix, self._up, self._down = (
-                runtime.coarse_linear(each.weight, each.bias) for each in dense
+                runtime.linear(each.weight, each.bias) for each in dense
             )
         self._position_queries, self._position_keys = (
             runtime.place(self._by_head(positions, each)) for each in (query, key)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
 from faithreview.engine.models.batches import OnProgress, by_length
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.spans import Span
 

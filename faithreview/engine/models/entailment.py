@@ -1,62 +1,54 @@
 """Asks a model whether premises back claims."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 import numpy as np
-import torch
 from cachetools import LRUCache
-from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional
-from transformers import (
-    AutoConfig,
-    AutoModelForSeq2SeqLM,
-    AutoModelForSequenceClassification,
-    AutoTokenizer,
-)
+from tokenizers import Encoding
 
-from faithreview.engine.models.adapter import adapted, probe_of
-from faithreview.engine.models.batches import OnProgress, by_length
-from faithreview.engine.models.deberta import LeanDeberta, is_deberta_v3
-from faithreview.engine.models.forms import Form, form_of
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.predictions import Pair, Prediction, TokenScores
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.adapter import probe_of
+from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.models.forms import Form, form_of, is_deberta_v3
+from faithreview.engine.models.hardware import Hardware
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.predictions import Output, Pair, Prediction, TokenScores
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.spans import Span
 
-#: From tokenised inputs to logits, and to the tokens' states where it offers them.
-Network = Callable[..., tuple[Tensor, Tensor | None]]
-
-# Kernels are compiled and kept for each shape, so lengths are rounded up to keep them few.
-_LENGTH_STEP = 8
 _PAIRS_AT_ONCE = 2048
 _PAIRS_CACHED = 20_000
+
+
+class Classifier(Protocol):
+    #: The most tokens that it can read.
+    longest: int
+
+    def encode(self, inputs: Sequence[tuple[str, ...]]) -> list[Encoding]: ...
+
+    def run(self, encodings: Sequence[Encoding], on_progress: OnProgress) -> Iterator[Output]: ...
 
 
 class EntailmentModel:
     def __init__(
         self,
         checkpoint: Checkpoint,
-        runtime: Runtime,
+        hardware: Hardware,
         form: Form | None = None,
         adapter: Path | None = None,
+        *,
+        keep: bool = True,
     ) -> None:
+        """Without `keep`, nothing that is made from the adapter stays on the disk."""
         self._probe = probe_of(adapter) if adapter else None
-        self._runtime = runtime
         self._cache: LRUCache[bytes, Prediction] = LRUCache(_PAIRS_CACHED)
-        with loading(checkpoint), torch.no_grad():
-            config = AutoConfig.from_pretrained(checkpoint.folder)
-            self._form = form or form_of(checkpoint, config)
-            self._tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
-            self._network = _network(checkpoint, config, self._form, runtime, adapter)
-        positions = getattr(config, "max_position_embeddings", 512)
-        longest = self._form.longest or min(self._tokenizer.model_max_length, positions - 2)
-        self._longest = longest - longest % _LENGTH_STEP
+        self._form = form or form_of(checkpoint)
+        with loading(checkpoint):
+            self._classifier = _classifier(checkpoint, hardware, self._form, adapter, keep)
+        self._longest = self._form.longest or self._classifier.longest
 
     def read(self, pairs: Sequence[Pair], on_progress: OnProgress) -> list[Prediction]:
         """Judge each pair. One that is too long for the model is read in pieces, never cut."""
@@ -69,17 +61,12 @@ class EntailmentModel:
         return [predictions[pair] for pair in pairs]
 
     def _read(self, pairs: list[Pair], on_progress: OnProgress) -> dict[Pair, Prediction]:
-        texts = zip(*(self._form.ask(*pair) for pair in pairs), strict=True)
-        encoded = self._tokenizer(*map(list, texts))
-        lengths = [len(ids) for ids in encoded["input_ids"]]
-        fitting = [at for at, length in enumerate(lengths) if length <= self._longest]
+        encoded = self._classifier.encode([self._form.ask(*pair) for pair in pairs])
+        fitting = [at for at, each in enumerate(encoded) if len(each) <= self._longest]
         predictions: dict[Pair, Prediction] = {}
-        for batch in by_length([lengths[at] for at in fitting], self._runtime.batch_tokens):
-            on_progress()
-            chosen = [fitting[at] for at in batch]
-            predictions |= dict(
-                zip((pairs[at] for at in chosen), self._run(encoded, chosen), strict=True)
-            )
+        for output in self._classifier.run([encoded[at] for at in fitting], on_progress):
+            at = fitting[output.position]
+            predictions[pairs[at]] = self._prediction(output, encoded[at])
         return predictions | {
             pair: self._read_in_halves(pair, on_progress)
             for pair in pairs
@@ -95,30 +82,19 @@ class EntailmentModel:
         parts = self.read([(premise, part) for part in _halves(claim)], on_progress)
         return replace(min(parts, key=lambda prediction: prediction.log_odds), token_scores=None)
 
-    @torch.inference_mode()
-    def _run(self, encoded: Any, chosen: list[int]) -> list[Prediction]:
-        inputs = {name: [values[at] for at in chosen] for name, values in encoded.items()}
-        padded = self._tokenizer.pad(inputs, pad_to_multiple_of=_LENGTH_STEP, return_tensors="pt")
-        logits, states = self._network(**padded.to(self._runtime.device))
-        predictions = [_prediction(row, self._form) for row in logits.float().cpu()]
-        if self._probe is None or states is None:
-            return predictions
-        values = functional.linear(states.float().cpu(), *self._probe).numpy()
-        return [
-            replace(prediction, token_scores=_token_scores(encoded.encodings[at], rows))
-            for prediction, at, rows in zip(predictions, chosen, values, strict=True)
-        ]
-
-
-def _token_scores(encoding: Any, values: NDArray[np.float32]) -> TokenScores:
-    claim = [at for at, text in enumerate(encoding.sequence_ids) if text == 1]
-    return TokenScores(np.array(encoding.offsets, np.int32)[claim], values[claim])
-
-
-def _prediction(logits: Tensor, form: Form) -> Prediction:
-    others = torch.cat([logits[: form.backed], logits[form.backed + 1 :]])
-    against = 0 if form.contradicted is None else logits.softmax(0)[form.contradicted]
-    return Prediction(float(logits[form.backed] - others.logsumexp(0)), float(against))
+    def _prediction(self, output: Output, encoding: Encoding) -> Prediction:
+        logits, form = output.logits, self._form
+        log_odds = logits[form.backed] - np.logaddexp.reduce(np.delete(logits, form.backed))
+        shares = np.exp(logits - np.logaddexp.reduce(logits))
+        against = 0 if form.contradicted is None else shares[form.contradicted]
+        if self._probe is None or output.states is None:
+            return Prediction(float(log_odds), float(against))
+        claim = [at for at, text in enumerate(encoding.sequence_ids) if text == 1]
+        weight, bias = self._probe
+        # `@` would wake the threads of BLAS, which then spin on the cores that the model needs.
+        values = np.einsum("tf,of->to", output.states[claim], weight) + bias
+        scores = TokenScores(np.array(encoding.offsets, np.int32)[claim], values)
+        return Prediction(float(log_odds), float(against), scores)
 
 
 def _digest(pair: Pair) -> bytes:
@@ -129,27 +105,20 @@ def _halves(text: str) -> list[str]:
     return [span.text for span in split_to_fit(Span(text, 0, len(text)), len(text) * 2 // 3 + 1)]
 
 
-def _network(
-    checkpoint: Checkpoint, config: Any, form: Form, runtime: Runtime, adapter: Path | None
-) -> Network:
-    if form.answers:
-        return _first_answer_token(checkpoint, form, runtime)
-    model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
-    if adapter:
-        model = adapted(model, adapter)
-    if is_deberta_v3(config):
-        return LeanDeberta(model, runtime).eval()
-    runtime.adopt(model)
-    return lambda **inputs: (model(**inputs).logits, None)
+def _classifier(
+    checkpoint: Checkpoint, hardware: Hardware, form: Form, adapter: Path | None, keep: bool
+) -> Classifier:
+    files = (checkpoint.folder / name for name in ("model.safetensors", "tokenizer.json"))
+    if (
+        hardware.suits_onnx
+        and is_deberta_v3(checkpoint.read_config())
+        and all(map(Path.exists, files))
+    ):
+        from faithreview.engine.models.onnx.networks import OnnxClassifier
 
+        return OnnxClassifier(checkpoint, hardware, adapter, keep=keep)
 
-def _first_answer_token(checkpoint: Checkpoint, form: Form, runtime: Runtime) -> Network:
-    model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint.folder)
-    runtime.adopt(model)
+    from faithreview.engine.models.classifiers import TorchClassifier
+    from faithreview.engine.models.runtime import Runtime
 
-    def logits(input_ids: Tensor, attention_mask: Tensor, **_: Tensor) -> tuple[Tensor, None]:
-        start = torch.full_like(input_ids[:, :1], model.config.decoder_start_token_id)
-        output: Tensor = model(input_ids, attention_mask, decoder_input_ids=start).logits
-        return output[:, 0, list(form.answers)], None
-
-    return logits
+    return TorchClassifier(checkpoint, Runtime.on(hardware), form, adapter)

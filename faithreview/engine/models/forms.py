@@ -1,9 +1,7 @@
 """How each family of models is asked whether a premise backs a claim, and how it answers."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 from faithreview.engine.errors import ModelUnavailableError
@@ -43,21 +41,9 @@ MINICHECK = Form(_as_minicheck, backed=1, answers=(3, 209), longest=1024)
 FACTCG = Form(_as_factcg, backed=1, longest=1024)
 
 
-def read_form(checkpoint: Checkpoint) -> Form:
-    """Like `form_of`, from config.json alone, so that a web process need not import torch."""
-    try:
-        config = json.loads((checkpoint.folder / "config.json").read_bytes())
-    except (OSError, ValueError) as error:
-        raise ModelUnavailableError(
-            f'Could not read the config.json of the model "{checkpoint.name}": {error}.'
-        ) from error
-    # Transformers leaves these labels out of the file, as they are its default.
-    defaults = {"model_type": "", "id2label": {0: "LABEL_0", 1: "LABEL_1"}}
-    return form_of(checkpoint, SimpleNamespace(**defaults | config))
-
-
-def form_of(checkpoint: Checkpoint, config: Any) -> Form:
+def form_of(checkpoint: Checkpoint) -> Form:
     """Know MiniCheck and FactCG by name, and an NLI model by the labels in its config."""
+    config = checkpoint.read_config()
     name = (checkpoint.name if checkpoint.revision else checkpoint.folder.resolve().name).lower()
     if "minicheck" in name and config.model_type == "t5":
         return MINICHECK
@@ -72,4 +58,28 @@ def form_of(checkpoint: Checkpoint, config: Any) -> Form:
         f'"{checkpoint.name}" is not an NLI model: none of its labels ({listed}) '
         'is "entailment". Choose an NLI cross-encoder, or name its labels under id2label in '
         "its config.json."
+    )
+
+
+def is_deberta_v3(config: Any) -> bool:
+    """Whether `config` describes the one variant of the architecture that has faster code here."""
+    expected = {
+        "model_type": "deberta-v2",
+        "relative_attention": True,
+        "share_att_key": True,
+        "position_biased_input": False,
+        "type_vocab_size": 0,
+        "hidden_act": "gelu",
+        "pooler_hidden_act": "gelu",
+        "norm_rel_ebd": "layer_norm",
+        "max_relative_positions": -1,
+    }
+    return (
+        all(getattr(config, name, None) == value for name, value in expected.items())
+        and config.pos_att_type in (["p2c", "c2p"], ["c2p", "p2c"], "p2c|c2p", "c2p|p2c")
+        and getattr(config, "position_buckets", 0) > 0
+        and config.num_hidden_layers > 1
+        and config.hidden_size == 64 * config.num_attention_heads
+        and not getattr(config, "conv_kernel_size", 0)
+        and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
     )

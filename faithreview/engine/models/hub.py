@@ -1,22 +1,21 @@
 """Turns a model's name into a folder, downloading only what is needed and only once."""
 
 import errno
-import io
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatch
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-from huggingface_hub import HfApi, constants, errors, hf_hub_download, try_to_load_from_cache
-from tqdm import tqdm
+from huggingface_hub import HfApi, constants, errors, try_to_load_from_cache
 
-from faithreview.engine.errors import ModelUnavailableError
-from faithreview.engine.models.downloads import Download, OnDownload
+from faithreview.engine.errors import InputError, ModelUnavailableError
+from faithreview.engine.models.downloads import OnDownload, TransferError, download
 from faithreview.engine.models.pins import PINS
 
 _SETTINGS = ("*.json", "*.model", "vocab.txt", "merges.txt")
@@ -39,6 +38,14 @@ class Checkpoint:
     #: The hub's commit, or "" for a folder of the user's.
     revision: str = ""
 
+    def read_config(self) -> Any:
+        """Read config.json as attributes, which takes no Transformers."""
+        with loading(self):
+            config = json.loads((self.folder / "config.json").read_bytes())
+        # Transformers leaves these labels out of the file, as they are its default.
+        defaults = {"model_type": "", "id2label": {0: "LABEL_0", 1: "LABEL_1"}}
+        return SimpleNamespace(**defaults | config)
+
 
 def fetch(name: str, on_download: OnDownload | None = None) -> Checkpoint:
     """Return the model `name`, a folder or a hub name. A cached one needs no network."""
@@ -55,10 +62,7 @@ def fetch_config(name: str) -> Checkpoint:
         return fetch(name)
     repository, revision = split_name(name)
     with _explaining(name):
-        config = hf_hub_download(
-            repository, "config.json", revision=revision, tqdm_class=_reporter(name, None)
-        )
-    folder = Path(config).parent
+        folder = download(repository, revision, {"config.json": 0})
     return Checkpoint(name, folder, revision=folder.name)
 
 
@@ -83,6 +87,28 @@ def split_name(name: str) -> tuple[str, str | None]:
     if given := _WITH_REVISION.fullmatch(name):
         return given[1], given[2]
     return name, PINS.get(name)
+
+
+@contextmanager
+def loading(checkpoint: Checkpoint) -> Iterator[None]:
+    """Keep the libraries quiet while they load a model, and explain it when they cannot."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (ModelUnavailableError, InputError):
+        raise
+    except Exception as error:
+        # ONNX Runtime, safetensors and tokenizers each raise a direct subclass of Exception.
+        cause = str(error).partition("\n")[0].rstrip(".")
+        if _is_disk_full(error):
+            remedy = "The disk is full. Free some space."
+        elif checkpoint.revision:
+            folder = checkpoint.folder.parents[1]
+            remedy = f"If its files are damaged, delete {folder} to download it again."
+        else:
+            remedy = "The folder must hold a Transformers model: config, tokenizer and weights."
+        message = f'Could not load the model "{checkpoint.name}": {cause}. {remedy}'
+        raise ModelUnavailableError(message) from error
 
 
 @contextmanager
@@ -121,18 +147,19 @@ def _is_whole(folder: Path) -> bool:
 def _download(name: str, on_download: OnDownload | None) -> Path:
     repository, revision = split_name(name)
     listing = HfApi().model_info(
-        repository, revision=revision, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT
+        repository,
+        revision=revision,
+        timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT,
+        files_metadata=True,
     )
-    download = partial(hf_hub_download, repository, revision=revision)
-    files = [sibling.rfilename for sibling in listing.siblings or ()]
-    top = [file for file in files if "/" not in file]
+    sizes = {each.rfilename: each.size or 0 for each in listing.siblings or ()}
+    top = [file for file in sizes if "/" not in file]
     if not (weights := _weights(top)):
         raise ModelUnavailableError(f'"{name}" has no PyTorch weights. Choose another model.')
     # An embedding model keeps its pooling settings in numbered folders.
-    for file in _matching(top, *_SETTINGS) + _matching(files, "[0-9]_*/*"):
-        download(file, tqdm_class=_reporter(name, None))
-    paths = [download(file, tqdm_class=_reporter(name, on_download)) for file in weights]
-    return Path(paths[0]).parent
+    settings = _matching(top, *_SETTINGS) + _matching(list(sizes), "[0-9]_*/*")
+    download(repository, revision, {file: sizes[file] for file in settings})
+    return download(repository, revision, {file: sizes[file] for file in weights}, on_download)
 
 
 def _matching(files: list[str], *patterns: str) -> list[str]:
@@ -143,21 +170,12 @@ def _weights(files: list[str]) -> list[str]:
     return next(filter(None, (_matching(files, pattern) for pattern in _WEIGHTS)), [])
 
 
-def _reporter(name: str, on_download: OnDownload | None) -> type[tqdm]:
-    class Reporter(tqdm):  # type: ignore[misc]
-        """A progress bar that tells the caller instead of drawing.
-
-        It is not the hub's own subclass, which falls silent once a model has been loaded.
-        """
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": False, "file": io.StringIO()})
-
-        def display(self, *_: object, **__: object) -> None:
-            if on_download and self.total:
-                on_download(Download(name, int(self.n), int(self.total)))
-
-    return Reporter
+def _is_disk_full(error: Exception) -> bool:
+    # Xet's errors come from Rust, and have the system's number only in their text.
+    full = (errno.ENOSPC, errno.EDQUOT)
+    return getattr(error, "errno", None) in full or any(
+        f"os error {n})" in str(error) for n in full
+    )
 
 
 def _explain(error: Exception) -> str | None:
@@ -174,11 +192,16 @@ def _explain(error: Exception) -> str | None:
             return f"the hub answered {error.response.status_code}. Try again in a few minutes."
         case errors.OfflineModeIsEnabled():
             return "it is not downloaded yet, and HF_HUB_OFFLINE is set. Unset that for one run."
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+        case _ if _is_disk_full(error):
             return f"the disk is full. Free some space in {cache}, or set HF_HOME to another disk."
         case OSError(errno=errno.EACCES | errno.EROFS | errno.ENOTDIR):
             return f"{cache} cannot be written to. Set HF_HOME to a folder that can."
-        case OSError() | errors.HTTPError() | errors.XetDownloadError():  # type: ignore[attr-defined]
+        case TransferError():
+            return (
+                f"the transfer failed ({error}). Try again. If a proxy or a firewall blocks "
+                "Hugging Face's Xet servers, set HF_HUB_DISABLE_XET=1."
+            )
+        case OSError() | errors.HTTPError():  # type: ignore[attr-defined]
             return (
                 f"{constants.ENDPOINT} could not be reached ({error}). Check the connection or "
                 f"the proxy and try again, or copy the model into {cache} from another machine."

@@ -2,12 +2,22 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 #: A premise and a hypothesis.
 Pair = tuple[str, str]
+
+
+class Output(NamedTuple):
+    """What a network returns for one of the inputs that it was given."""
+
+    position: int
+    logits: NDArray[np.float32]
+    #: A row for each token, where the network offers them.
+    states: NDArray[np.float32] | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ import torch
 from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from faithreview.engine.models.batches import OnProgress
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.runtime import Runtime
 
 _BATCH = 8
 _QUESTION_TOKENS = 40

@@ -7,8 +7,8 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from faithreview.engine.models.batches import OnProgress
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.runtime import Runtime
 
 _LONGEST = 512
 # These spell "Ferry" at the start of a text with other tokens than " Ferry" within it. BERTScore

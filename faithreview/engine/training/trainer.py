@@ -22,8 +22,8 @@ from faithreview.engine.checker import probe
 from faithreview.engine.models.adapter import PROBE_FILE, probe_of
 from faithreview.engine.models.deberta import LeanDeberta
 from faithreview.engine.models.forms import form_of
-from faithreview.engine.models.hub import Checkpoint
-from faithreview.engine.models.runtime import Runtime, loading
+from faithreview.engine.models.hub import Checkpoint, loading
+from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.training.encoding import Input, batches_of
 
 _BATCH_TOKENS = 800
@@ -64,7 +64,7 @@ class Trainer:
         """Given an `adapter`, go on from that. Its layers and its rank are then kept."""
         torch.manual_seed(0)
         self._checkpoint, self._settings = checkpoint, settings
-        self._runtime = runtime = replace(runtime, int8=False)
+        self._runtime = runtime
         with loading(checkpoint):
             model = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder)
             self._tokenizer = AutoTokenizer.from_pretrained(
@@ -77,15 +77,15 @@ class Trainer:
             if adapter
             else get_peft_model(model, self._new_config(model.config.num_hidden_layers))
         )
-        # The very network that the checker runs, which is several times as fast as the stock one.
+        # It is several times as fast as the stock one.
         self._network = LeanDeberta(model, runtime).eval()
         self._probe = nn.Linear(model.config.hidden_size, probe.OUTPUTS, device=runtime.device)
         nn.init.zeros_(self._probe.weight)
         if adapter:
             # A team's examples hold no topic or courtesy, so the probe would unlearn those.
-            weight, bias = probe_of(adapter)
+            weight, bias = map(torch.from_numpy, probe_of(adapter))
             self._probe.requires_grad_(False).load_state_dict({"weight": weight, "bias": bias})
-        self._backed = form_of(checkpoint, model.config).backed
+        self._backed = form_of(checkpoint).backed
 
     def train(self, inputs: Sequence[Input], done: int = 0) -> Iterator[Step]:
         """Go through the inputs once. The caller may stop after any step, and skip those `done`."""
