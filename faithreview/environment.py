@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
-import dj_database_url
+import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
@@ -25,6 +25,12 @@ _KEY_VARIETY = 5
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
+
+
+def names(name: str, default: str = "") -> list[str]:
+    """A list with commas between its items."""
+    items = environ.Env.parse_value(text(name, default), list)
+    return [each.strip() for each in items if each.strip()]
 
 
 def choice(name: str, *choices: str) -> str:
@@ -152,7 +158,7 @@ def database(home: Path) -> dict[str, Any]:
 def _database_at(url: str) -> dict[str, Any]:
     if url.startswith(("postgres://", "postgresql://", "sqlite:///")):
         with suppress(ValueError):
-            return dict(dj_database_url.parse(url))
+            return dict(environ.Env.db_url_config(url))
     raise ImproperlyConfigured(
         "DATABASE_URL must look like postgresql://user:password@host:5432/name, "
         "with any special characters in the password percent-encoded."
@@ -169,6 +175,41 @@ def redis_url() -> str:
         checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
         return parts._replace(query=urlencode(checks | dict(parse_qsl(parts.query)))).geturl()
     return url
+
+
+def mail() -> dict[str, Any]:
+    """Django's EMAIL_ settings. With no server, the host is empty."""
+    if not (url := text("FAITHREVIEW_SMTP_URL")):
+        return {"EMAIL_HOST": ""}
+    if not _parts_of(url, "smtp", "smtp+tls", "smtp+ssl"):
+        raise ImproperlyConfigured(
+            "FAITHREVIEW_SMTP_URL must look like smtp+tls://user:password@host:587, "
+            "or start with smtp+ssl:// or smtp://."
+        )
+    config: dict[str, Any] = environ.Env.email_url_config(url)
+    usual_port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[urlsplit(url).scheme]
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or usual_port}
+
+
+def identity_provider() -> dict[str, Any] | None:
+    """The OpenID Connect provider, as django-allauth describes one."""
+    issuer, client = text("FAITHREVIEW_OIDC_ISSUER"), text("FAITHREVIEW_OIDC_CLIENT_ID")
+    if not (issuer or client):
+        return None
+    parts = _parts_of(issuer, "https", "http")
+    is_safe = parts and (parts.scheme == "https" or parts.hostname in ("localhost", "127.0.0.1"))
+    if not (is_safe and client):
+        raise ImproperlyConfigured(
+            "Single sign-on needs an https address in FAITHREVIEW_OIDC_ISSUER, and the id that "
+            "your provider gave this site in FAITHREVIEW_OIDC_CLIENT_ID."
+        )
+    return {
+        "provider_id": "oidc",
+        "name": text("FAITHREVIEW_OIDC_NAME", "single sign-on"),
+        "client_id": client,
+        "secret": text("FAITHREVIEW_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": issuer.rstrip("/"), "oauth_pkce_enabled": True},
+    }
 
 
 def check_inference() -> None:

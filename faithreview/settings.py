@@ -38,6 +38,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "django_htmx",
     "drf_spectacular",
@@ -48,11 +53,14 @@ INSTALLED_APPS = [
     "apps.corpus",
     "apps.scoring",
     "apps.review",
+    "apps.comments",
     "apps.campaigns",
     "apps.generation",
     "apps.learning",
     "apps.exchange",
     "apps.reports",
+    "apps.notifications",
+    "apps.webhooks",
     "apps.operations",
 ]
 
@@ -68,6 +76,7 @@ MIDDLEWARE = [
     "apps.core.middleware.SignInRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -83,6 +92,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "apps.notifications.views.unread_count",
             ],
             "builtins": [
                 "apps.core.templatetags.ui",
@@ -157,6 +167,29 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_USERNAME_FORM_FIELD = "username"
 
+# django-allauth adds single sign-on and the second factor. Accounts are made by our own pages.
+ACCOUNT_ADAPTER = "apps.accounts.adapters.AccountAdapter"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+MFA_TOTP_ISSUER = "faithreview"
+# A code that is typed as its half minute ends still counts.
+MFA_TOTP_TOLERANCE = 1
+IDENTITY_PROVIDER = environment.identity_provider()
+#: Anyone whom the provider knows by an address in one of these gets an account, with no project.
+OIDC_DOMAINS = [each.lower() for each in environment.names("FAITHREVIEW_OIDC_DOMAINS")]
+SOCIALACCOUNT_ADAPTER = "apps.accounts.adapters.SingleSignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": list(filter(None, [IDENTITY_PROVIDER]))}}
+# The pages' `form-action 'self'` would stop a form that is redirected to the provider.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+
+# Mail
+
+globals().update(environment.mail())
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = environment.text("FAITHREVIEW_MAIL_FROM", f"faithreview@{ALLOWED_HOSTS[0]}")
+
 # API
 
 API_RATE = environment.number("FAITHREVIEW_API_RATE", 1200)
@@ -181,6 +214,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
     # Enumerations stay where they are used, so that adding a value renames nothing.
     "POSTPROCESSING_HOOKS": ["apps.api.schema.add_errors"],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
@@ -190,9 +224,9 @@ SPECTACULAR_SETTINGS = {
 
 #: The only local models that the site's users can have it download and run as a summariser.
 SUMMARISERS = [
-    name.strip()
-    for name in (environment.text("FAITHREVIEW_SUMMARISERS") or DEFAULT_SUMMARISER).split(",")
-    if name.strip() not in ("", "none")
+    name
+    for name in environment.names("FAITHREVIEW_SUMMARISERS", DEFAULT_SUMMARISER)
+    if name != "none"
 ]
 
 # Jobs

@@ -11,6 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -32,6 +33,10 @@ class Kind(StrEnum):
     ROLE = "role"
     #: Whether a token works.
     TOKEN = "token"  # noqa: S105
+    #: The type and the data of each of an account's authenticators.
+    SECOND_FACTOR = "second_factor"
+    #: Whether an account has been erased.
+    ERASED = "erased"
 
 
 class Subject(NamedTuple):
@@ -54,6 +59,7 @@ _SWITCHES = {
     "token.resumed": (Kind.TOKEN, True),
     "token.revoked": (Kind.TOKEN, False),
     "user.deactivated": (Kind.ACTIVE, False),
+    "user.erased": (Kind.ERASED, True),
     "user.reactivated": (Kind.ACTIVE, True),
 }
 _ROLE_ACTIONS = ("member.joined", "member.role_set", "member.removed")
@@ -73,6 +79,11 @@ def note_entry(entry: AuditEntry) -> None:
 
 def note_password(user: User) -> None:
     note({Subject(Kind.PASSWORD, user.key): Change(timezone.now(), user.password)})
+
+
+def note_second_factor(user: User) -> None:
+    rows = list(Authenticator.objects.filter(user=user).values("type", "data"))
+    note({Subject(Kind.SECOND_FACTOR, user.key): Change(timezone.now(), rows)})
 
 
 def in_database() -> Changes:

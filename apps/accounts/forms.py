@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.password_validation import validate_password
+from django.core.validators import EmailValidator
 
 from apps.accounts import passwords
 from apps.accounts.models import Role, User
@@ -70,6 +71,28 @@ class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
         return user
 
 
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        widget=forms.EmailInput(attrs={"autofocus": True, "autocomplete": "username"})
+    )
+
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+
+class RulesForm(forms.Form):
+    needs_second_person = forms.BooleanField(
+        label="A second person signs off",
+        required=False,
+        help_text="Whoever judged or changed a summary cannot finish its sign-off alone.",
+    )
+    only_owners_export = forms.BooleanField(
+        label="Only owners export",
+        required=False,
+        help_text="Others still read summaries, and download them one at a time.",
+    )
+
+
 class ProjectForm(forms.Form):
     name = TextField(label="Project name", max_length=100)
 
@@ -82,7 +105,25 @@ class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=Role.choices, coerce=Role, initial=Role.EDITOR)
 
 
+class AddressOrDomainField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Only for",
+            required=False,
+            max_length=254,
+            help_text="An email address, or a domain such as example.com. Empty lets anyone in.",
+        )
+
+    def clean(self, value: object) -> str:
+        given: str = super().clean(value).lower().removeprefix("@")
+        if given:
+            check = EmailValidator("Give an email address, or a domain such as example.com.")
+            check(given if "@" in given else f"someone@{given}")
+        return given
+
+
 class InvitationForm(RoleForm):
+    only_for = AddressOrDomainField()
     places = forms.IntegerField(
         label="People who may use it", min_value=1, max_value=500, initial=1
     )

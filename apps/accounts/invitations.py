@@ -1,10 +1,13 @@
-"""Joining a project by a link, with no mail server."""
+"""Joining a project by a link."""
 
 import ipaddress
 from datetime import timedelta
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from django.conf import settings
+from django.core import signing
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
@@ -12,26 +15,79 @@ from django.utils import timezone
 
 from apps.accounts import audit, hashing, projects
 from apps.accounts.models import Invitation, Project, Role, User
+from apps.core import mail
 from apps.core.errors import RefusedError
 
 LIFETIME = timedelta(days=7)
+_SECONDS_BETWEEN_PROOFS = 60
 
 
 @transaction.atomic
 def create(
-    project: Project, role: Role, *, places: int = 1, by: User, route: str = "join"
+    project: Project,
+    role: Role,
+    *,
+    places: int = 1,
+    only_for: str = "",
+    by: User,
+    route: str = "join",
 ) -> tuple[Invitation, str]:
     """Return the invitation with its link to `route`, which cannot be shown again."""
     token = hashing.new_secret()
     invitation = project.invitations.create(
         role=role,
-        places=places,
+        places=1 if "@" in only_for else places,
+        only_for=only_for,
         token_hash=hashing.hash_of(token),
         expires_at=timezone.now() + LIFETIME,
         created_by=by,
     )
-    audit.record(project, "invitation.created", by=by, target=invitation, role=role, places=places)
+    audit.record(
+        project, "invitation.created", by=by, target=invitation, role=role, places=invitation.places
+    )
     return invitation, settings.SITE_URL + reverse(route, args=[token])
+
+
+def mail_link(invitation: Invitation, link: str) -> bool:
+    """Say whether there was an address to send it to, and a server. Raises MailError.
+
+    It is sent at once, since a job would have to keep the link in the database.
+    """
+    if "@" not in invitation.only_for or not mail.is_set_up():
+        return False
+    mail.send(invitation.only_for, "invitation", invitation=invitation, link=link)
+    return True
+
+
+def require_admitted(invitation: Invitation, email: str) -> None:
+    if not invitation.admits(email):
+        whom = (
+            f"addresses at {invitation.only_for}" if invitation.is_for_domain else "another address"
+        )
+        raise ValidationError(f"This invitation is for {whom}, and not for {email}.")
+
+
+def needs_proof(invitation: Invitation) -> bool:
+    """Anyone could type an address in the domain, so where mail can be sent they must prove it."""
+    return invitation.is_for_domain and mail.is_set_up()
+
+
+def mail_proof(invitation: Invitation, email: str, link: str) -> None:
+    """Send the link again, with a signature that ties it to this address."""
+    require_admitted(invitation, email)
+    if not cache.add(
+        f"proof:{invitation.key}:{hashing.hash_of(email)}", True, _SECONDS_BETWEEN_PROOFS
+    ):
+        return
+    query = urlencode({"proof": signing.Signer(salt=invitation.key).sign(email)})
+    mail.send(email, "invitation", invitation=invitation, link=f"{link}?{query}")
+
+
+def proven_email(invitation: Invitation, proof: str) -> str:
+    try:
+        return signing.Signer(salt=invitation.key).unsign(proof)
+    except signing.BadSignature:
+        return ""
 
 
 def find(token: str) -> Invitation | None:
@@ -42,6 +98,7 @@ def find(token: str) -> Invitation | None:
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """Add `user` to the project. A member keeps a higher role, and then takes no place."""
+    require_admitted(invitation, user.email)
     project = invitation.project
     projects.lock(project)
     # A link that was withdrawn while this request waited for the lock has no row to refer to.

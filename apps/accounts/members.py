@@ -19,11 +19,13 @@ def set_role(member: Membership, role: Role, *, by: User | None, force: bool = F
         return 0
     if role != Role.OWNER and not force:
         require_another_owner(member)
-    withdrawn = 0
-    if not role.covers(Role(member.role)):
+    withdrawn, is_lower = 0, not role.covers(Role(member.role))
+    if is_lower:
         withdrawn = invitations.revoke_all(links_held_by(member, keeping=role), by=by)
     member.role = role
     member.save(update_fields=["role"])
+    for tidy_up in projects.ON_DEMOTION if is_lower else ():
+        tidy_up(member)
     audit.record(member.project, "member.role_set", by=by, target=member.user, role=role)
     return withdrawn
 
@@ -44,7 +46,7 @@ def remove(member: Membership, *, by: User | None, force: bool = False) -> None:
 def links_held_by(member: Membership, *, keeping: Role | None = None) -> QuerySet[Invitation]:
     """The links that they made, and those that they used which give more than they keep.
 
-    Nobody checks an email address, so with one of these they could join again under another.
+    With one of these, they could join again under another address.
     """
     more = [role for role in Role if not (keeping and keeping.covers(role))]
     held = Q(created_by=member.user) | Q(used_by=member.user, role__in=more)

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -34,8 +35,11 @@ class User(Keyed, AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     #: Marks the account that the one-time link made.
     claimed_site = models.BooleanField(default=False, editable=False)
-    #: Stands for someone whom an imported file names as a judge. It can never sign in.
+    #: Stands for someone whom an imported file names as a judge, or whose account was erased.
+    #: It can never sign in.
     is_placeholder = models.BooleanField(default=False, editable=False)
+    #: Whether what comes to their inbox is also mailed.
+    wants_mail = models.BooleanField(default=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -55,22 +59,37 @@ class User(Keyed, AbstractBaseUser):
             ),
         ]
 
+    @cached_property
+    def has_colleagues(self) -> bool:
+        """Until they have, the pages leave out what is only of use to a team."""
+        return User.objects.people().exclude(pk=self.pk).exists()
+
 
 class Role(models.TextChoices):
     """Each role may do all that the ones before it may."""
 
     ANNOTATOR = "annotator"
+    VIEWER = "viewer"
     EDITOR = "editor"
     OWNER = "owner"
 
     def covers(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
 
+    @property
+    def with_article(self) -> str:
+        return f"{'a' if self is Role.VIEWER else 'an'} {self}"
+
 
 class Project(Keyed):
     name = models.CharField(max_length=100)
     #: The code of the language to expect of a text that does not show its own.
     language = models.CharField(max_length=8, blank=True)
+    #: Whether a summary is signed off only once two people have had a part in it.
+    needs_second_person = models.BooleanField(default=False)
+    only_owners_export = models.BooleanField(default=False)
+    #: Summaries are deleted this many days after they were added. None keeps them.
+    retention_days = models.PositiveIntegerField(null=True, blank=True)
     #: Set when deletion begins, which hides the project while its rows are removed.
     deleted_at = models.DateTimeField(null=True, editable=False)
 
@@ -93,6 +112,25 @@ class Project(Keyed):
 
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.key])
+
+    @cached_property
+    def is_team(self) -> bool:
+        """An admin who looks into someone's project without being a member makes a second."""
+        viewer = vars(self).get("viewer")
+        people = {*self.memberships.values_list("user", flat=True)[:2], viewer and viewer.pk}
+        return len(people - {None}) > 1
+
+    @property
+    def may_view(self) -> bool:
+        return self.role.covers(Role.VIEWER)
+
+    @property
+    def role_to_export(self) -> Role:
+        return Role.OWNER if self.only_owners_export else Role.VIEWER
+
+    @property
+    def may_export(self) -> bool:
+        return self.role.covers(self.role_to_export)
 
     @property
     def may_edit(self) -> bool:
@@ -131,6 +169,8 @@ class Invitation(Keyed):
     token_hash = models.CharField(max_length=64, unique=True)
     places = models.PositiveSmallIntegerField(default=1)
     taken = models.PositiveSmallIntegerField(default=0)
+    #: The one address, or the domain, that may use it. Empty for anyone.
+    only_for = models.CharField(max_length=254, blank=True)
     expires_at = models.DateTimeField()
     created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     used_by = models.ManyToManyField(User, related_name="+")
@@ -144,6 +184,17 @@ class Invitation(Keyed):
 
     def __str__(self) -> str:
         return f"Invitation as {self.role}"
+
+    @property
+    def is_for_domain(self) -> bool:
+        return bool(self.only_for) and "@" not in self.only_for
+
+    @property
+    def offered_role(self) -> Role:
+        return Role(self.role)
+
+    def admits(self, email: str) -> bool:
+        return self.only_for in ("", email.lower(), email.lower().rpartition("@")[2])
 
 
 class Token(Keyed):

@@ -12,6 +12,8 @@ from faithreview.engine.text.canonical import canonical
 
 #: What higher apps do when someone loses access. They add to this as they start.
 ON_LEAVING: list[Callable[[Membership], None]] = []
+#: The same, when someone is given a lower role.
+ON_DEMOTION: list[Callable[[Membership], None]] = []
 
 
 def named(name: str) -> Project | None:
@@ -30,6 +32,8 @@ def create(name: str, *, by: User | None) -> Project:
 
 @transaction.atomic
 def rename(project: Project, name: str, *, by: User) -> None:
+    if name == project.name:
+        return
     _save_as(project, name)
     audit.record(project, "project.renamed", by=by, target=project, name=project.name)
 
@@ -40,6 +44,17 @@ def set_language(project: Project, code: str, *, by: User) -> None:
         project.language = code
         project.save(update_fields=["language"])
         audit.record(project, "project.language_set", by=by, target=project, language=code)
+
+
+@transaction.atomic
+def set_rules(project: Project, *, by: User, **rules: bool) -> None:
+    """`rules` are `needs_second_person` and `only_owners_export`."""
+    for name, value in rules.items():
+        if value != getattr(project, name):
+            setattr(project, name, value)
+            project.save(update_fields=[name])
+            action = f"project.{name}_{'on' if value else 'off'}"
+            audit.record(project, action, by=by, target=project)
 
 
 def lock(project: Project) -> None:

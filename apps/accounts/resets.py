@@ -1,4 +1,4 @@
-"""Setting a forgotten password by a link, with no mail server."""
+"""Setting a forgotten password by a link."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
-from apps.accounts import audit
+from apps.accounts import audit, sign_ins
 from apps.accounts.models import AuditEntry, User
 from apps.core.errors import RefusedError
 
@@ -23,7 +23,7 @@ class _Generator(PasswordResetTokenGenerator):
 
     def _make_hash_value(self, user: User, timestamp: int) -> str:
         entries = AuditEntry.objects.filter(project=None)
-        changes = entries.filter(target=user.key).count()
+        changes = entries.filter(target=user.key).exclude(action__in=sign_ins.ACTIONS).count()
         restores = entries.filter(action="site.restored").order_by("pk")
         times = "".join(f":{each.created_at.isoformat()}" for each in restores)
         return f"{super()._make_hash_value(user, timestamp)}:{changes}{times}"
@@ -38,6 +38,10 @@ def issue_link(user: User, *, by: User | None) -> str:
     if not user.is_active:
         raise RefusedError(f"{user} is deactivated. Reactivate the account first.")
     audit.record(None, "user.reset_issued", by=by, target=user)
+    return link_for(user)
+
+
+def link_for(user: User) -> str:
     return settings.SITE_URL + reverse("reset", args=[user.key, generator.make_token(user)])
 
 

@@ -12,9 +12,13 @@ from apps.accounts import audit
 from apps.accounts.models import User
 
 
-def create(email: str, password: str, *, is_admin: bool = False, claims_site: bool = False) -> User:
+def create(
+    email: str, password: str | None, *, is_admin: bool = False, claims_site: bool = False
+) -> User:
+    """With no password, the account can sign in only through the identity provider."""
     user = User(email=email.strip().lower(), is_admin=is_admin, claimed_site=claims_site)
-    validate_password(password, user)
+    if password is not None:
+        validate_password(password, user)
     user.set_password(password)
     user.full_clean()
     try:

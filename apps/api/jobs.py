@@ -51,5 +51,5 @@ def work_for(user: User, group: str) -> Work:
     project = Project.objects.filter(jobs__group=group).first()
     if project is None or group.partition(":")[0] not in _POLLED:
         raise Http404
-    admit(user, project, Role.EDITOR)
+    admit(user, project, Role.VIEWER)
     return Work.of(group)

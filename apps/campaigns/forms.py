@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
 
-from apps.accounts.access import viewer_of
-from apps.accounts.models import Project, User
+from apps.accounts.access import members_with
+from apps.accounts.forms import AddressOrDomainField
+from apps.accounts.models import Role, User
 from apps.campaigns import guidelines
 from apps.campaigns.models import (
     MODES,
@@ -106,7 +106,7 @@ class CampaignForm(SettingsForm):
         super().__init__(data)
         self.wanted = wanted
         fields: dict[str, Any] = self.fields
-        fields["people"].queryset = eligible_in(wanted.project)
+        fields["people"].queryset = members_with(wanted.project, Role.ANNOTATOR)
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -143,12 +143,15 @@ class MemberForm(forms.Form):
 
     def __init__(self, campaign: Campaign, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data)
-        self.candidates = eligible_in(campaign.project).exclude(participations__campaign=campaign)
+        self.candidates = members_with(campaign.project, Role.ANNOTATOR).exclude(
+            participations__campaign=campaign
+        )
         fields: dict[str, Any] = self.fields
         fields["member"].queryset = self.candidates
 
 
 class LinkForm(forms.Form):
+    only_for = AddressOrDomainField()
     places = forms.IntegerField(
         label="People who may use it", min_value=1, max_value=500, initial=10
     )
@@ -168,11 +171,3 @@ class RulingForm(forms.Form):
         max_length=NOTE_LENGTH,
         widget=forms.TextInput(attrs={"dir": "auto", "autocomplete": "off"}),
     )
-
-
-def eligible_in(project: Project) -> QuerySet[User]:
-    """The members, and an admin who is looking without being one."""
-    known = Q(pk__in=project.memberships.values("user"))
-    if viewer := viewer_of(project):
-        known |= Q(pk=viewer.pk)
-    return User.objects.filter(known, is_active=True).order_by("email")

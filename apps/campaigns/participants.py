@@ -26,16 +26,23 @@ def add(campaign: Campaign, user: User, *, by: User) -> Participant:
 
 
 @transaction.atomic
-def invite(campaign: Campaign, places: int, *, by: User) -> str:
+def invite(
+    campaign: Campaign, places: int, only_for: str = "", *, by: User
+) -> tuple[Invitation, str]:
     """Return a link that makes people annotators of the project, and part of this campaign."""
     projects.lock(campaign.project)
     campaign.lock()
     campaign.require_not_closed()
     invitation, link = invitations.create(
-        campaign.project, Role.ANNOTATOR, places=places, by=by, route="join-campaign"
+        campaign.project,
+        Role.ANNOTATOR,
+        places=places,
+        only_for=only_for,
+        by=by,
+        route="join-campaign",
     )
     campaign.invitations.add(invitation)
-    return link
+    return invitation, link
 
 
 @transaction.atomic

@@ -14,6 +14,10 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+
 class TextField(forms.CharField):
     """Text in the form in which it is stored. Pasted NULs are dropped, not refused."""
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from apps.accounts.access import admit, viewer_of
+from apps.accounts.access import admit, require_role, viewer_of
 from apps.accounts.models import Project, Role, User
 from apps.core.bundling import bundled
 from apps.corpus.models import Batch, Origin, Summary, SummaryQuerySet
@@ -23,12 +23,13 @@ _RECORDED_AT_A_TIME = 500
 _OFF_THE_DESK = Q(deleted_at__isnull=False) | Q(origin=Origin.PRACTICE)
 
 
-def summary_for(user: User, key: str) -> Summary:
-    """Return a summary for desk work. An annotator cannot even learn that it exists."""
+def summary_for(user: User, key: str, needs: Role = Role.EDITOR) -> Summary:
+    """An annotator cannot even learn that the summary exists."""
     living = Summary.objects.filter(batch__deleted_at=None).select_related("project")
     summary = get_object_or_404(living, key=key)
-    if not admit(user, summary.project, Role.ANNOTATOR).may_edit:
+    if not admit(user, summary.project, Role.ANNOTATOR).may_view:
         raise Http404
+    require_role(summary.project, needs)
     if (hidden := concealed(summary.project)) and Summary.objects.filter(hidden, key=key).exists():
         raise PermissionDenied("You have yet to judge this summary in a campaign. Do that first.")
     record_seen(summary.project, [summary.pk])

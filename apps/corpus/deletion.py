@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from apps.accounts import audit
 from apps.accounts.models import Project, User
+from apps.core.errors import RefusedError
 from apps.corpus import tasks
 from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Summary
@@ -27,7 +28,7 @@ def delete_summary(summary: Summary, *, by: User) -> None:
 
 
 @transaction.atomic
-def delete_batch(batch: Batch, *, by: User) -> None:
+def delete_batch(batch: Batch, *, by: User | None) -> None:
     # Jobs first: a running import holds its job's row when it asks for the batch's.
     queue.cancel(Job.objects.filter(group=batch.job_group))
     batch.deleted_at = timezone.now()
@@ -45,7 +46,9 @@ def delete_batch(batch: Batch, *, by: User) -> None:
 
 
 @transaction.atomic
-def delete_project(project: Project, *, by: User) -> None:
+def delete_project(project: Project, typed_name: str, *, by: User) -> None:
+    if typed_name.split() != project.name.split():
+        raise RefusedError("That is not the project's name, so nothing was deleted.")
     queue.cancel(Job.objects.filter(project=project))
     project.deleted_at = timezone.now()
     project.save(update_fields=["deleted_at"])

@@ -1,6 +1,5 @@
 """The filter that the list, the queue and the export share. It lives in the address."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -10,13 +9,15 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.lookups import Exact
 
-from apps.accounts.models import Project, User
+from apps.accounts.access import members_with
+from apps.accounts.models import Project, Role, User
 from apps.core.counting import lately
-from apps.core.forms import TextField
+from apps.core.forms import DateInput, TextField
 from apps.core.models import choices_of
+from apps.corpus import search
 from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.columns import ColumnText, columns_of
-from apps.corpus.models import Batch, Decision, Revision, Sentence, State, Summary
+from apps.corpus.models import Batch, Decision, Sentence, State, Summary
 from faithreview.engine.checker.findings import ErrorType
 
 
@@ -45,10 +46,6 @@ _ANY = [("", "Any")]
 _SYSTEMS_OFFERED = 200
 
 
-class _DateInput(forms.DateInput):
-    input_type = "date"
-
-
 class SummaryFilter(forms.Form):
     q = TextField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
     state = forms.ChoiceField(required=False, choices=_ANY + State.choices)
@@ -56,6 +53,9 @@ class SummaryFilter(forms.Form):
     system = TextField(required=False, widget=forms.Select)
     batch = forms.ModelChoiceField(Batch.objects.none(), required=False, to_field_name="key")
     reviewer = forms.ModelChoiceField(User.objects.none(), required=False, to_field_name="key")
+    assignee = forms.ModelChoiceField(
+        User.objects.none(), required=False, to_field_name="key", label="Assigned to"
+    )
     people = forms.ChoiceField(
         required=False, choices=_ANY + [(name, label) for name, (label, _) in AGREEMENTS.items()]
     )
@@ -64,8 +64,8 @@ class SummaryFilter(forms.Form):
         required=False,
         choices=_ANY + [(name, label) for name, (label, _) in ORIGINAL_FINDINGS.items()],
     )
-    since = forms.DateField(label="From", required=False, widget=_DateInput)
-    until = forms.DateField(label="To", required=False, widget=_DateInput)
+    since = forms.DateField(label="From", required=False, widget=DateInput)
+    until = forms.DateField(label="To", required=False, widget=DateInput)
     column = TextField(label="Your column", required=False, strip=False, widget=forms.Select)
     value = TextField(label="Its value", required=False, strip=False)
 
@@ -76,7 +76,7 @@ class SummaryFilter(forms.Form):
         # Most filters are never shown, so a list of choices is made only when it is needed.
         fields["system"].widget.choices = self._systems
         fields["column"].widget.choices = self._columns
-        for name, rows in (("batch", batches_of), ("reviewer", _reviewers_of)):
+        for name, rows in _ROWS.items():
             if data.get(name):
                 fields[name].queryset = rows(project)
             fields[name].widget.choices = partial(self._choices, rows)
@@ -95,6 +95,10 @@ class SummaryFilter(forms.Form):
             self.add_error("value", "Name the column that should have it.")
 
     @property
+    def shown_fields(self) -> list[forms.BoundField]:
+        return [each for each in self if each.name != "assignee" or self.project.is_team]
+
+    @property
     def given(self) -> dict[str, str]:
         return {name: self.data[name] for name in self.fields if self.data.get(name)}
 
@@ -108,9 +112,8 @@ class SummaryFilter(forms.Form):
         """The filter for a reader outside the site, who must learn nobody's email."""
         if not self.is_valid():
             return "no longer valid"
-        shown = self.cleaned_data | (
-            {"reviewer": "one editor"} if self.data.get("reviewer") else {}
-        )
+        people = [name for name in ("reviewer", "assignee") if self.data.get(name)]
+        shown = self.cleaned_data | dict.fromkeys(people, "one editor")
         return "; ".join(f"{self[name].label}: {value}" for name, value in shown.items() if value)
 
     def summaries(self) -> QuerySet[Summary]:
@@ -135,6 +138,13 @@ def _reviewers_of(project: Project) -> QuerySet[User]:
     return User.objects.filter(Exists(entries.filter(actor=OuterRef("pk"))))
 
 
+_ROWS: dict[str, Callable[[Project], QuerySet[Any]]] = {
+    "batch": batches_of,
+    "reviewer": _reviewers_of,
+    "assignee": partial(members_with, role=Role.EDITOR),
+}
+
+
 def systems_in(summaries: QuerySet[Summary]) -> list[str]:
     names = summaries.exclude(system="").order_by("system").values_list("system", flat=True)
     return list(names.distinct()[:_SYSTEMS_OFFERED])
@@ -143,7 +153,7 @@ def systems_in(summaries: QuerySet[Summary]) -> list[str]:
 def _condition(name: str, value: Any) -> Q:
     match name:
         case "q":
-            return _mentions(value)
+            return search.matching(value)
         case "error_type":
             return _has_sentence(Q(error_type=value) | Q(judged_error_type=value))
         case "reviewer":
@@ -164,16 +174,3 @@ def _condition(name: str, value: Any) -> Q:
 def _has_sentence(condition: Q) -> Q:
     """Sentences that have since been fixed count too."""
     return Q(Exists(Sentence.objects.filter(condition, summary=OuterRef("pk"))))
-
-
-def _mentions(words: str) -> Q:
-    def has(field: str) -> Q:
-        # SQLite's LIKE ignores the case of ASCII letters only.
-        if words.isascii():
-            return Q((f"{field}__icontains", words))
-        return Q((f"{field}__iregex", re.escape(words)))
-
-    in_text = Revision.objects.filter(
-        has("text"), summary=OuterRef("pk"), number=OuterRef("revision_number")
-    )
-    return has("title") | has("external_id") | Q(key=words) | Q(Exists(in_text))

@@ -15,6 +15,7 @@ from apps.accounts import projects
 from apps.accounts.models import Project, User
 from apps.core.inserting import insert
 from apps.core.models import new_key
+from apps.corpus import search
 from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Origin, Placement, Revision, Sentence, Source, Summary
 from faithreview.engine.files import limits
@@ -95,6 +96,7 @@ def _store(batch: Batch, drafts: Sequence[Draft], by: User | None) -> list[int]:
         ),
         created_by=by,
     )
+    search.add_summaries((d.summary_id, d.id, d.title, d.row.summary) for d in drafts)
     _store_sentences(zip(summary_ids, revision_ids, (d.row for d in drafts), strict=True))
     note_columns(batch, [draft.row for draft in drafts])
     return revision_ids
@@ -110,6 +112,7 @@ def store_sources(project: Project, sources: Sequence[Source]) -> None:
     ids |= dict(zip(missing, new_ids, strict=True))
     for source in sources:
         source.pk = ids[source.sha256]
+    search.add_sources(missing.values())
 
 
 def note_columns(batch: Batch, rows: Sequence[Row]) -> None:

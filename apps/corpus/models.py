@@ -136,6 +136,10 @@ class SummaryState(models.Model):
         User, models.PROTECT, null=True, related_name="+", db_index=False
     )
     signed_off_at = models.DateTimeField(null=True)
+    #: Where the project needs a second person: who has signed, and waits for one.
+    first_signed_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
         abstract = True
@@ -170,6 +174,8 @@ class Summary(Keyed, SummaryState):
     #: A hash of the user's id, system, source, reference and text as they came in.
     fingerprint = models.CharField(max_length=32)
     extra = models.JSONField(default=dict)
+    assignee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    due = models.DateField(null=True)
 
     objects = SummaryQuerySet.as_manager()
 
@@ -181,6 +187,11 @@ class Summary(Keyed, SummaryState):
             models.Index(fields=["project", "state", "-risk", "id"], name="summary_by_state"),
             models.Index(fields=["project", "system"], name="summary_by_system"),
             models.Index(fields=["project", "date"], name="summary_by_date"),
+            models.Index(
+                fields=["assignee", "project", "state"],
+                condition=Q(assignee__isnull=False),
+                name="summary_by_assignee",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["project", "fingerprint"], name="no_duplicate_summary"),
@@ -202,6 +213,10 @@ class Summary(Keyed, SummaryState):
     def job_group(self) -> str:
         """The group of the jobs that are for this summary alone."""
         return f"summary:{self.key}"
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self.due and self.due < timezone.now().date() and not self.signed_off_at)
 
     def current_revision(self) -> "Revision":
         return self.revisions.get(number=self.revision_number)
@@ -441,3 +456,29 @@ class Placement(models.Model):
     @property
     def span(self) -> Span:
         return Span(self.sentence.text, self.start, self.start + len(self.sentence.text))
+
+
+class SearchEntry(models.Model):
+    """The words of a summary, of a comment on one, or of a stretch of a source.
+
+    The database keeps its own full-text index of `words`. See `search`.
+    """
+
+    summary = models.ForeignKey(
+        Summary, models.CASCADE, null=True, related_name="+", db_index=False
+    )
+    source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="+", db_index=False)
+    #: The key of the comment, if it is one.
+    comment = models.CharField(max_length=17, blank=True)
+    words = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=[name], condition=Q((f"{name}__isnull", False)), name=f"entry_by_{name}"
+            )
+            for name in ("summary", "source")
+        ]
+
+    def __str__(self) -> str:
+        return f"Search entry {self.pk}"

@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from apps.accounts.models import User
 from apps.core.errors import RefusedError
-from apps.corpus import intake, state
+from apps.corpus import intake, search, state
 from apps.corpus.insertion import gap_after
 from apps.corpus.models import Change, Placement, Revision, Sentence, Source, Summary
 from faithreview.engine.files import limits
@@ -145,6 +145,7 @@ class _Draft:
             change=change,
             created_by=by,
         )
+        search.renew_summary(self.summary, self.text)
         placed = list(zip(self._place_in(revision), self.pieces, strict=True))
         return Edit(
             revision,

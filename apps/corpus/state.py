@@ -45,6 +45,7 @@ def changing(summary: Summary) -> Iterator[None]:
 
 def reopen(summary: Summary, *, by: User | None) -> None:
     """Withdraw the sign-off, if there is one. Call it while `changing`."""
+    summary.first_signed_by = None
     if summary.signed_off_at:
         summary.signed_off_at = summary.signed_off_by = None
         # Whoever edits or judges reopens it before the recount, when no flag is open yet.

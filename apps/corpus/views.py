@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from apps.accounts.access import Request, admit, project_for
 from apps.accounts.models import Project, Role
+from apps.core.actions import reporting
 from apps.corpus import deletion
 from apps.corpus.access import all_summaries_of, batches_of, summary_for
 from apps.corpus.models import Sentence, State, Summary
@@ -38,11 +39,10 @@ def delete_batch(request: Request, key: str, batch_key: str) -> HttpResponse:
 def delete_project(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     if request.method == "POST":
-        if request.POST.get("name", "").split() == project.name.split():
-            deletion.delete_project(project, by=request.user)
+        with reporting(request):
+            deletion.delete_project(project, request.POST.get("name", ""), by=request.user)
             messages.success(request, f"{project} is deleted.")
             return redirect("projects")
-        messages.error(request, "That is not the project's name, so nothing was deleted.")
     back = reverse("project-settings", args=[key])
     return _confirm(request, project, all_summaries_of(project), "project", project, back)
 

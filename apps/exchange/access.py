@@ -2,7 +2,7 @@
 
 from django.shortcuts import get_object_or_404
 
-from apps.accounts.access import admit
+from apps.accounts.access import admit, require_exporter
 from apps.accounts.models import Role, User
 from apps.exchange.models import Export, Import, Upload
 
@@ -20,6 +20,14 @@ def import_for(user: User, key: str) -> Import:
     return task
 
 
+def rejections_for(user: User, key: str) -> Import:
+    """Someone else's rejected rows are an export of their texts."""
+    task = import_for(user, key)
+    if task.batch.created_by_id != user.pk:
+        require_exporter(task.batch.project)
+    return task
+
+
 def export_for(user: User, key: str) -> Export:
     """Only its maker gets it, since it holds what they were allowed to see."""
     export = get_object_or_404(Export.objects.select_related("project"), key=key, created_by=user)
@@ -28,4 +36,4 @@ def export_for(user: User, key: str) -> Export:
 
 
 def role_for(export: Export) -> Role:
-    return Role.OWNER if export.spec["campaign"] else Role.EDITOR
+    return Role.OWNER if export.spec["campaign"] else export.project.role_to_export

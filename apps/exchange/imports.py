@@ -20,7 +20,7 @@ from apps.core.errors import RefusedError
 from apps.core.paging import id_chunks
 from apps.corpus import intake
 from apps.corpus.models import Origin, Summary
-from apps.exchange import originals, retention, tasks
+from apps.exchange import copies, originals, tasks
 from apps.exchange.merging import Merge
 from apps.exchange.models import Import, Rejection, Upload
 from apps.exchange.recalling import recall
@@ -146,7 +146,7 @@ def _rejections(task: Import) -> Iterator[Rejection]:
 def cancel(task: Import, *, by: User) -> None:
     """Stop reading. The rows that are saved stay, and `resume` goes on after them."""
     queue.cancel(Job.objects.filter(group=task.batch.job_group))
-    retention.remove_stale_upload(task)
+    copies.remove_stale_upload(task)
     audit.record(task.batch.project, "import.cancelled", by=by, target=task.batch)
 
 

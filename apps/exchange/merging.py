@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from apps.accounts import audit, users
 from apps.accounts.models import User
-from apps.corpus import intake, state
+from apps.corpus import intake, search, state
 from apps.corpus.intake import Draft
 from apps.corpus.models import Batch, Origin, Placement, Sentence, Summary
 from apps.review import judgments
@@ -85,6 +85,8 @@ class Merge:
         for name, value in changed.items():
             setattr(summary, name, value)
         summary.save(update_fields=list(changed))
+        if "title" in changed:
+            search.renew_summary(summary, summary.current_revision().text)
         if "question" in changed:
             verdicts.discard(summary, by=self.by)
             self.to_check.append(summary.current_revision().pk)

@@ -44,6 +44,10 @@ class JobQuerySet(models.QuerySet["Job"]):
     def running(self) -> "JobQuerySet":
         return self.filter(state=JobState.RUNNING)
 
+    def unannounced(self) -> "JobQuerySet":
+        ended = [JobState.DONE, JobState.FAILED, JobState.CANCELLED]
+        return self.filter(is_announced=False, state__in=ended)
+
     def due(self, lane: str) -> "JobQuerySet":
         """The jobs that could start now, best first."""
         waiting = self.filter(state=JobState.WAITING, lane=lane, available_at__lte=timezone.now())
@@ -76,6 +80,8 @@ class Job(models.Model):
     blocked_cause = models.CharField(max_length=32, blank=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    #: Whether `endings.group_ended` has been sent since it last ended.
+    is_announced = models.BooleanField(default=False)
 
     token = models.UUIDField(null=True)
     worker = models.CharField(max_length=300, blank=True)
@@ -90,6 +96,9 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["state", "lane", "priority", "id"], name="job_queue"),
             models.Index(fields=["project", "state"], name="job_by_project"),
+            models.Index(
+                fields=["group"], condition=Q(is_announced=False), name="unannounced_jobs"
+            ),
         ]
         constraints = [
             models.CheckConstraint(

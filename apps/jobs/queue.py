@@ -46,7 +46,12 @@ def retry(jobs: JobQuerySet) -> int:
     """Give failed and cancelled jobs a fresh start, and return how many there were."""
     stopped = jobs.filter(state__in=[JobState.FAILED, JobState.CANCELLED])
     return stopped.update(
-        state=JobState.WAITING, attempts=0, least_left=None, error="", available_at=timezone.now()
+        state=JobState.WAITING,
+        attempts=0,
+        least_left=None,
+        is_announced=False,
+        error="",
+        available_at=timezone.now(),
     )
 
 

@@ -1,7 +1,7 @@
 """What becomes of a job that did not finish."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -46,6 +46,15 @@ def fail(lease: Lease, error: str, *, for_good: bool = False) -> None:
         lease.end(JobState.FAILED, error=job.error)
         if kind and kind.on_failure:
             kind.on_failure(job)
+
+
+def back_off(lease: Lease, pauses: Sequence[timedelta], error: str) -> bool:
+    """For a server that may be away for hours. Say whether a pause was left to take."""
+    if lease.job.attempts > len(pauses):
+        return False
+    later = timezone.now() + pauses[lease.job.attempts - 1]
+    lease.end(JobState.WAITING, error=error, available_at=later)
+    return True
 
 
 def set_apart(job: Job, errors: Mapping[int, str]) -> None:

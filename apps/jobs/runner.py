@@ -8,7 +8,7 @@ from contextlib import suppress
 from django.db import Error, InterfaceError, OperationalError, connection
 
 from apps.core.errors import RefusedError
-from apps.jobs import retries
+from apps.jobs import endings, retries
 from apps.jobs.kinds import KINDS, PostponedError
 from apps.jobs.leases import Lease, LeaseLostError
 from apps.jobs.models import Lane
@@ -44,6 +44,7 @@ class Runner:
         try:
             with suppress(LeaseLostError):
                 _perform(lease)
+            endings.announce(lease.job.group)
         except Error as error:
             if not _is_disconnection(error):
                 raise

@@ -9,7 +9,7 @@ from typing import NoReturn
 from django.db import connection
 from django.utils import timezone
 
-from apps.jobs import leases, presence, retries
+from apps.jobs import endings, leases, presence, retries
 from apps.jobs.models import Job, Lane
 from apps.jobs.runner import Runner
 
@@ -24,6 +24,7 @@ def sweep(lanes: Iterable[str] = Lane) -> None:
     abandoned = Job.objects.filter(lane__in=list(lanes), leased_until__lt=timezone.now())
     retries.fail_all(abandoned, "The worker stopped without finishing.")
     presence.forget_the_dead()
+    endings.announce_missed()
 
 
 def repeat(name: str, step: Callable[[], object], seconds: float) -> NoReturn:

@@ -1,13 +1,17 @@
-"""The models and the disk space of this machine. Nothing here loads a model or asks a network."""
+"""The state of the site and its machine. Nothing here loads a model or asks a network."""
 
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
+from apps.operations import failures, queues
+from apps.operations.backup import saving
+from apps.operations.backup.archive import this_release
 from faithreview.engine.checker.settings import (
     MULTILINGUAL_MODEL,
     MULTILINGUAL_SEARCH_MODEL,
@@ -45,6 +49,17 @@ class Disk:
 class Database:
     kind: str
     size: int
+
+
+def overview() -> dict[str, Any]:
+    """What both the status page and the API tell."""
+    return {
+        "version": this_release(),
+        "last_backup": saving.last_made_at(),
+        "queues": queues.by_lane(),
+        "failures": failures.latest(),
+        "disks": disks(),
+    }
 
 
 def local_models() -> list[LocalModel]:

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from apps.accounts.models import AuditEntry, Project, Token, User
 from apps.campaigns.models import Campaign
-from apps.core.paging import Page, page_of
 from apps.corpus.access import concealed, record_seen
 from apps.corpus.models import Batch, Summary
 from apps.generation.models import System
@@ -34,23 +33,27 @@ class Line:
     message: str
 
 
-def page_in(project: Project, cursor: str) -> Page[AuditEntry]:
+def entries_in(project: Project) -> QuerySet[AuditEntry]:
     """Rulings and notes name their summary as the target, so they are hidden with it."""
-    entries = project.audit_trail.all()
+    entries = project.audit_trail.select_related("actor")
     if hidden := concealed(project):
-        entries = entries.exclude(target__in=project.summaries.filter(hidden).values("key"))
-    page = _newest_first(entries, cursor)
-    record_seen(project, [entry.target for entry in page.rows], "key")
-    return page
+        return entries.exclude(target__in=project.summaries.filter(hidden).values("key"))
+    return entries
 
 
-def page_of_site(cursor: str) -> Page[AuditEntry]:
-    """What belongs to no project: accounts, tokens and deleted projects."""
-    return _newest_first(AuditEntry.objects.filter(project=None), cursor)
+def entries_of_site() -> QuerySet[AuditEntry]:
+    """What belongs to no project: accounts, sign-ins, tokens and deleted projects."""
+    return AuditEntry.objects.filter(project=None).select_related("actor")
+
+
+def lines_in(project: Project, entries: list[AuditEntry]) -> list[Line]:
+    record_seen(project, [entry.target for entry in entries], "key")
+    return lines_for(entries)
 
 
 def lines_for(entries: list[AuditEntry]) -> list[Line]:
-    keys = {key for each in entries for key in (each.target, each.details.get("campaign", ""))}
+    keys = {each.target for each in entries}
+    keys |= {each.details.get(name) or "" for each in entries for name in ("campaign", "person")}
     names = {
         key: words.format(*values)
         for model, words, fields in _NAMES
@@ -59,20 +62,19 @@ def lines_for(entries: list[AuditEntry]) -> list[Line]:
     return [Line(entry, _message(entry, names)) for entry in entries]
 
 
-def _newest_first(entries: QuerySet[AuditEntry], cursor: str) -> Page[AuditEntry]:
-    return page_of(entries.select_related("actor"), "-pk", cursor)
-
-
 def _message(entry: AuditEntry, names: Mapping[str, str]) -> str:
     # An entry from an earlier release may lack a detail, or have an action that is gone.
     fields = defaultdict(lambda: "?", {n: _word(n, value) for n, value in entry.details.items()})
     subject = entry.action.partition(".")[0]
     fields["target"] = names.get(entry.target) or GONE.get(subject, "a deleted summary")
     fields["campaign"] = names.get(fields["campaign"]) or GONE["campaign"]
+    fields["person"] = names.get(fields["person"], "nobody")
     return MESSAGES.get(entry.action, entry.action).format_map(fields)
 
 
 def _word(name: str, value: object) -> str:
     if value in (None, ""):
         return EMPTY.get(name, "none")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return str(value).replace("_", " ") if name in CODES else str(value)

@@ -3,7 +3,9 @@ from typing import Any
 
 from django import forms
 
-from apps.core.forms import TextField
+from apps.accounts.access import members_with
+from apps.accounts.models import Project, Role, User
+from apps.core.forms import DateInput, TextField
 from apps.core.models import choices_of
 from apps.core.uploads import DocumentsField
 from apps.corpus.models import Decision, Sentence
@@ -136,6 +138,22 @@ class RestoreForm(SeenForm):
 
 class SignOffForm(SeenForm):
     release_hold = forms.BooleanField(required=False)
+
+
+class AssignForm(forms.Form):
+    assignee = forms.ModelChoiceField(
+        User.objects.none(),
+        label="Assign to",
+        required=False,
+        to_field_name="key",
+        empty_label="Nobody",
+    )
+    due = forms.DateField(label="Due on", required=False, widget=DateInput, help_text="Optional.")
+
+    def __init__(self, project: Project, data: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data)
+        fields: dict[str, Any] = self.fields
+        fields["assignee"].queryset = members_with(project, Role.EDITOR)
 
 
 class HoldForm(forms.Form):

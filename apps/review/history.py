@@ -14,6 +14,9 @@ from apps.review.models import CLEARED, Action, Judgment
 
 _MILESTONES = {
     "summary.signed_off": "signed it off",
+    "summary.first_signed": "signed it, for a second person to sign off",
+    "summary.assigned": "assigned it",
+    "summary.unassigned": "took back its assignment",
     "summary.reopened": "reopened it with a change",
     "summary.reopened_by_flag": "withdrew the sign-off, because of a new flag",
     "summary.held": "put it on hold",

@@ -1,10 +1,10 @@
-"""Hands each editor the riskiest summary that nobody else has open."""
+"""Hands each editor their own summaries, and then the riskiest that is nobody else's."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from apps.accounts import projects
@@ -37,21 +37,34 @@ def states_for(wanted: SummaryFilter) -> list[State]:
     return [state for state in QUEUEABLE_STATES if state == asked] if asked else QUEUED_STATES
 
 
-def queued(wanted: SummaryFilter) -> QuerySet[Summary]:
-    return wanted.summaries().filter(state__in=states_for(wanted))
+def queued(wanted: SummaryFilter, user: User) -> QuerySet[Summary]:
+    return _meant_for(wanted, user).filter(state__in=states_for(wanted))
 
 
 @transaction.atomic
 def take_next(wanted: SummaryFilter, user: User) -> Summary | None:
     projects.lock(wanted.project)
     taken = _present().exclude(user=user).values("summary")
-    free = wanted.summaries().exclude(pk__in=taken).order_by("-risk", "pk")
-    # State by state, each is the first entry of an index, however many are signed off.
-    best = filter(None, (free.filter(state=state).first() for state in states_for(wanted)))
-    summary = min(best, key=lambda each: (-each.risk, each.pk), default=None)
+    free, states = _meant_for(wanted, user).exclude(pk__in=taken), states_for(wanted)
+    own = free.filter(assignee=user, state__in=states)
+    summary = own.order_by(F("due").asc(nulls_last=True), "-risk", "pk").first()
+    if summary is None:
+        # State by state, each is the first entry of an index, however many are signed off.
+        best = (free.filter(state=state).order_by("-risk", "pk").first() for state in states)
+        summary = min(filter(None, best), key=lambda each: (-each.risk, each.pk), default=None)
     if summary:
         attend(summary, user)
     return summary
+
+
+def _meant_for(wanted: SummaryFilter, user: User) -> QuerySet[Summary]:
+    """A colleague's summaries come only to someone who asks for them by the filter."""
+    summaries = wanted.summaries()
+    if wanted.project.needs_second_person:
+        summaries = summaries.exclude(first_signed_by=user)
+    if wanted.data.get("assignee"):
+        return summaries
+    return summaries.filter(Q(assignee=None) | Q(assignee=user))
 
 
 @transaction.atomic

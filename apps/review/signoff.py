@@ -1,5 +1,6 @@
 """The two ways in which a summary leaves the queue: signed off, or held."""
 
+from django.dispatch import Signal
 from django.utils import timezone
 
 from apps.accounts import audit
@@ -9,10 +10,17 @@ from apps.core.wording import counted
 from apps.corpus import state
 from apps.corpus.models import Summary
 from apps.review.chains import chains_of
+from apps.review.models import Judgment, OmissionDecision
+
+#: Sent with `summary`, in the transaction that signs it off.
+signed_off = Signal()
 
 
 def sign_off(summary: Summary, *, seen: int, by: User, release_hold: bool = False) -> None:
-    """Sign off the revision numbered `seen`, which has to be the latest."""
+    """Sign off the revision numbered `seen`, which has to be the latest.
+
+    Where the project needs a second person and has none yet, this is the first of two signatures.
+    """
     with state.changing(summary):
         if summary.revision_number != seen:
             raise RefusedError("The text has changed since you saw it. Read it again first.")
@@ -23,8 +31,7 @@ def sign_off(summary: Summary, *, seen: int, by: User, release_hold: bool = Fals
             _require_no_colleagues_hold(summary, by)
         if summary.signed_off_at is None:
             _release(summary, by)
-            summary.signed_off_at, summary.signed_off_by = timezone.now(), by
-            audit.record(summary.project, "summary.signed_off", by=by, target=summary)
+            (_sign_first if _lacks_second_person(summary, by) else _sign)(summary, by)
 
 
 def hold(summary: Summary, note: str, *, by: User) -> None:
@@ -48,6 +55,40 @@ def withdrawn_by_flag(summary: Summary) -> AuditEntry | None:
         case [last, signing] if last.action == "summary.reopened_by_flag":
             return signing
     return None
+
+
+def _sign(summary: Summary, by: User) -> None:
+    summary.signed_off_at, summary.signed_off_by = timezone.now(), by
+    audit.record(summary.project, "summary.signed_off", by=by, target=summary)
+    signed_off.send(Summary, summary=summary)
+
+
+def _sign_first(summary: Summary, by: User) -> None:
+    if summary.first_signed_by_id == by.pk:
+        return
+    summary.first_signed_by = by
+    if summary.assignee_id == by.pk:
+        # Their part is done, and the queue would offer it to nobody else.
+        summary.assignee = None
+        summary.save(update_fields=["assignee"])
+    audit.record(summary.project, "summary.first_signed", by=by, target=summary)
+
+
+def _lacks_second_person(summary: Summary, signer: User) -> bool:
+    """The signer is the second if a colleague has signed, or if only colleagues did the work."""
+    if not summary.project.needs_second_person or summary.first_signed_by_id not in (
+        None,
+        signer.pk,
+    ):
+        return False
+    judged = Judgment.objects.at_desk().filter(sentence__summary=summary)
+    decided = OmissionDecision.objects.filter(omission__summary=summary)
+    workers = {
+        *judged.filter(author__is_placeholder=False).values_list("author", flat=True),
+        *decided.values_list("author", flat=True),
+        *summary.revisions.filter(number__gt=1).values_list("created_by", flat=True),
+    } - {None}
+    return not workers or signer.pk in workers
 
 
 def _release(summary: Summary, by: User) -> None:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from apps.review.views import desk, diff, editing, omissions, scores, screen
+from apps.review.views import assigning, desk, diff, editing, omissions, scores, screen
 
 sentence_patterns = [
     path("judge/", screen.judge, name="judge"),
@@ -22,6 +22,7 @@ summary_patterns: list[URLPattern | URLResolver] = [
     path("claims/", scores.source_claims, name="source-claims"),
     path("proof/", screen.proof, name="proof"),
     path("sign-off/", desk.sign_off, name="sign-off"),
+    path("assign/", assigning.assign_one, name="assign"),
     path("hold/", desk.hold, name="hold"),
     path("release/", desk.release, name="release"),
     path("check/", editing.recheck, name="recheck"),
@@ -33,6 +34,8 @@ summary_patterns: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("projects/<slug:key>/summaries/", desk.summary_list, name="summaries"),
+    path("projects/<slug:key>/assign/", assigning.assign_filtered, name="assign-filtered"),
+    path("projects/<slug:key>/work/", assigning.my_work, name="my-work"),
     path("projects/<slug:key>/queue/", desk.next_in_queue, name="queue"),
     path("summaries/<slug:key>/", include(summary_patterns)),
 ]

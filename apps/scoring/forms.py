@@ -71,6 +71,12 @@ class CheckerForm(forms.Form):
         help_text="It applies to text that the local checker gets from now on.",
     )
 
+    @staticmethod
+    def values_of(project: Project) -> dict[str, Any]:
+        choice = CheckerChoice.of(project)
+        values = {"llm": choice.llm, "threshold": choice.own_threshold, "fast": choice.fast}
+        return values | {"second_opinion": choice.second_opinion, "language": project.language}
+
     def clean_second_opinion(self) -> str:
         name: str = self.cleaned_data["second_opinion"]
         if name and self.cleaned_data.get("llm"):

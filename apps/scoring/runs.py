@@ -17,6 +17,7 @@ from apps.core.bundling import bundled
 from apps.core.errors import RefusedError
 from apps.core.hashing import digest
 from apps.core.paging import id_chunks
+from apps.corpus.access import all_summaries_of
 from apps.corpus.models import Batch, Revision, Summary
 from apps.jobs import queue
 from apps.jobs.models import Job, JobState, Priority
@@ -66,6 +67,15 @@ def start(project: Project, name: str, summaries: QuerySet[Summary], *, by: User
         run = create(project, name, by=by, fingerprint=fingerprint)
     queue_checks(run, summaries)
     return run
+
+
+def start_checking(project: Project, *, everything: bool, by: User) -> Run:
+    name, summaries = "Every summary", all_summaries_of(project)
+    if not everything:
+        name, summaries = "Unchecked summaries", summaries.filter(unchecked__gt=0)
+    if not summaries.exists():
+        raise RefusedError("There is nothing to check.")
+    return start(project, name, summaries, by=by)
 
 
 def queue_checks(run: Run, summaries: QuerySet[Summary]) -> None:
@@ -237,12 +247,14 @@ def choose_checker(
     llm: str,
     second_opinion: str,
     threshold: float | None,
+    language: str,
     fast: bool,
     by: User,
 ) -> None:
     """Set how new text is checked. A new threshold also applies to what was checked before."""
     choice = CheckerChoice.of(project)
     before = choice.threshold
+    projects.set_language(project, language, by=by)
     choice.llm, choice.own_threshold, choice.fast = llm, threshold, fast
     if choice.second_opinion != second_opinion:
         choice.second_opinion = second_opinion

@@ -4,7 +4,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from apps.accounts import projects
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
 from apps.core.actions import reporting
@@ -24,7 +23,7 @@ _RUNS_PER_PAGE = 10
 
 @require_safe
 def run_list(request: Request, key: str) -> HttpResponse:
-    project = project_for(request.user, key, Role.EDITOR)
+    project = project_for(request.user, key, Role.VIEWER)
     own = project.runs.select_related("created_by", "batch__system").filter(batch__deleted_at=None)
     page = page_of(own, "-id", request.GET.get("page", ""), _RUNS_PER_PAGE)
     context = {
@@ -39,13 +38,8 @@ def run_list(request: Request, key: str) -> HttpResponse:
 @require_POST
 def start_run(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
-    name, summaries = "Every summary", all_summaries_of(project)
-    if request.POST.get("scope") != "all":
-        name, summaries = "Unchecked summaries", summaries.filter(unchecked__gt=0)
-    if summaries.exists():
-        runs.start(project, name, summaries, by=request.user)
-    else:
-        messages.info(request, "There is nothing to check.")
+    with reporting(request):
+        runs.start_checking(project, everything=request.POST.get("scope") == "all", by=request.user)
     return redirect("runs", key)
 
 
@@ -109,7 +103,7 @@ def set_threshold(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def run_progress(request: Request, key: str) -> HttpResponse:
-    return _progress(request, run_for(request.user, key))
+    return _progress(request, run_for(request.user, key, Role.VIEWER))
 
 
 @require_POST
@@ -129,11 +123,8 @@ def retry_run(request: Request, key: str) -> HttpResponse:
 def checker_settings(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     choice = CheckerChoice.of(project)
-    initial = {"llm": choice.llm, "threshold": choice.own_threshold, "fast": choice.fast}
-    initial |= {"second_opinion": choice.second_opinion, "language": project.language}
-    form = CheckerForm(request.POST or None, initial=initial)
+    form = CheckerForm(request.POST or None, initial=CheckerForm.values_of(project))
     if form.is_valid():
-        projects.set_language(project, form.cleaned_data.pop("language"), by=request.user)
         runs.choose_checker(project, **form.cleaned_data, by=request.user)
         messages.success(request, "The checker's settings are saved.")
         return redirect("checker-settings", key)

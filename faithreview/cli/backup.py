@@ -25,6 +25,7 @@ def backup(file: Path, overwrite: bool) -> None:
 
     with tidying_up_when_stopped(), progress() as report:
         manifest = saving.back_up(file, report, overwrite=overwrite)
+    saving.note(manifest)
     rows, uploads = counted(manifest.rows, "row"), counted(len(manifest.uploads), "uploaded file")
     say(f"Saved {rows} and {uploads} to {file}.")
 
@@ -59,6 +60,7 @@ def _about_access(outcome: "Outcome") -> Iterator[str]:
         "revoked token": outcome.revoked_tokens,
         "new password": outcome.kept_passwords,
         "deactivated account": outcome.deactivated_accounts,
+        "erased account": outcome.erased_accounts,
         "removed or demoted member": outcome.ended_roles,
     }
     if kept := [counted(count, what) for what, count in since.items() if count]:

@@ -64,6 +64,32 @@ def deactivate(email: str) -> None:
     say(f"{account} is deactivated. Their judgments stay.")
 
 
+@user.command()
+@click.argument("email")
+@click.confirmation_option(prompt="This cannot be undone. Erase the account?")
+def erase(email: str) -> None:
+    """Erase an account and its comments. Its judgments stay, under a pseudonym."""
+    account = account_of(email)
+
+    from apps.operations import erasure
+
+    pseudonym = erasure.erase(account, by=None)
+    say(f"The account is erased. Its judgments are by “{pseudonym}”.")
+    say("A worker now clears the database's free space. Your own backups still hold the account.")
+
+
+@user.command()
+@click.argument("email")
+def remove_second_factor(email: str) -> None:
+    """Let someone who has lost their device and their recovery codes sign in again."""
+    account = account_of(email)
+
+    from apps.accounts import sign_ins
+
+    had_one = sign_ins.remove_second_factor(account, by=None)
+    say(f"{account} {'can sign in without a code' if had_one else 'has no second factor'}.")
+
+
 def account_of(email: str) -> "User":
     open_existing_database()
 

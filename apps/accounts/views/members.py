@@ -7,6 +7,7 @@ from apps.accounts import invitations, members
 from apps.accounts.access import Request, project_for, role_in
 from apps.accounts.forms import InvitationForm, RoleForm
 from apps.accounts.models import Project, Role
+from apps.accounts.views.joining import deliver_link
 from apps.core import show_once
 from apps.core.actions import reporting
 from apps.core.forms import valid
@@ -17,8 +18,8 @@ def member_list(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.OWNER)
     form = InvitationForm(request.POST or None)
     if form.is_valid():
-        _, link = invitations.create(project, **form.cleaned_data, by=request.user)
-        return show_once.redirect_with(request, link)
+        made = invitations.create(project, **form.cleaned_data, by=request.user)
+        return deliver_link(request, *made)
     context = {
         "project": project,
         "form": form,
@@ -39,7 +40,7 @@ def set_role(request: Request, key: str, member_key: str) -> HttpResponse:
     with reporting(request):
         role = valid(RoleForm(request.POST)).cleaned_data["role"]
         withdrawn = members.set_role(member, role, by=request.user)
-        messages.success(request, f"{member.user} is now an {member.role}.")
+        messages.success(request, f"{member.user} is now {role.with_article}.")
         if withdrawn:
             links = counted(withdrawn, "invitation link")
             messages.info(request, f"This withdrew {links} that they made or joined by.")

@@ -1,14 +1,16 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts import projects
 from apps.accounts.access import Request, may_create_projects, project_for, projects_of
-from apps.accounts.forms import ProjectForm
+from apps.accounts.forms import ProjectForm, RulesForm
 from apps.accounts.models import Role
 from apps.core.errors import RefusedError
+from apps.core.forms import valid
 
 
 @require_safe
@@ -42,4 +44,14 @@ def project_settings(request: Request, key: str) -> HttpResponse:
         except RefusedError as refusal:
             project.refresh_from_db()
             form.add_error("name", str(refusal))
-    return render(request, "accounts/settings.html", {"project": project, "form": form})
+    rules = RulesForm(initial=model_to_dict(project, list(RulesForm.base_fields)))
+    context = {"project": project, "form": form, "rules": rules}
+    return render(request, "accounts/settings.html", context)
+
+
+@require_POST
+def set_rules(request: Request, key: str) -> HttpResponse:
+    project = project_for(request.user, key, Role.OWNER)
+    projects.set_rules(project, **valid(RulesForm(request.POST)).cleaned_data, by=request.user)
+    messages.success(request, "The rules are saved.")
+    return redirect("project-settings", key)

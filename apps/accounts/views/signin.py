@@ -1,24 +1,25 @@
 """The ways into the site: the first account, an invitation, a password, and its reset."""
 
-from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from typing import Any
 
+from allauth.account.utils import perform_login
+from allauth.socialaccount.providers.openid_connect import views as oidc_views
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.views.decorators.http import require_safe
+from requests import RequestException
 
-from apps.accounts import invitations, resets, users
+from apps.accounts import invitations, resets, sso, users
 from apps.accounts.forms import NewAccountForm, PasswordForm, ResetForm, SignInForm
-from apps.accounts.models import Invitation, User
-from apps.core.errors import RefusedError
-from apps.core.models import Keyed
+from apps.accounts.models import User
+from apps.core import mail
 
 
 class SignIn(auth_views.LoginView):
@@ -26,7 +27,18 @@ class SignIn(auth_views.LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"claimed": users.site_is_claimed()}
+        return super().get_context_data(**kwargs) | {
+            "claimed": users.site_is_claimed(),
+            "provider": settings.IDENTITY_PROVIDER,
+            "has_mail": mail.is_set_up(),
+        }
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        """allauth asks for the second factor, if the account has one."""
+        response: HttpResponse = perform_login(
+            self.request, form.get_user(), redirect_url=self.get_success_url()
+        )
+        return response
 
 
 class ChangePassword(auth_views.PasswordChangeView):
@@ -76,7 +88,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         email, password = form.cleaned_data["email"], form.cleaned_data["password"]
         try:
-            _sign_in(request, users.create(email, password, is_admin=True, claims_site=True))
+            sign_in_new(request, users.create(email, password, is_admin=True, claims_site=True))
             return redirect("home")
         except ValidationError as error:
             form.add_error(None, ValidationError(error.messages))
@@ -84,45 +96,17 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @login_not_required
-def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = invitations.find(token)
-    if invitation is None:
-        return dead_link(request)
-    return join_page(
-        request, invitation, invitation.project, partial(invitations.accept, invitation)
-    )
-
-
-def join_page(
-    request: HttpRequest, invitation: Invitation, destination: Keyed, accept: Callable[[User], None]
-) -> HttpResponse:
-    """Have the visitor, with a new account if need be, `accept` a place in `destination`."""
-    form = NewAccountForm(request.POST or None)
+@require_safe
+def single_sign_on(request: HttpRequest, provider_id: str) -> HttpResponse:
     try:
-        if request.method == "POST" and _accept(request, form, accept):
-            messages.success(request, f"You have joined {destination}.")
-            return redirect(invitation.project)
-    except ValidationError as error:
-        form.add_error(None, ValidationError(error.messages))
-    except RefusedError as refusal:
-        return dead_link(request, str(refusal))
-    context = {"form": form, "invitation": invitation, "destination": destination}
-    return render(request, "accounts/join.html", context)
+        response: HttpResponse = oidc_views.login(request, provider_id)
+    except RequestException:
+        return sso.refusal(request, "The identity provider cannot be reached. Try again shortly.")
+    return response
 
 
-def _accept(request: HttpRequest, form: NewAccountForm, accept: Callable[[User], None]) -> bool:
-    if isinstance(request.user, User):
-        accept(request.user)
-        return True
-    if form.is_valid():
-        with transaction.atomic():
-            user = users.create(form.cleaned_data["email"], form.cleaned_data["password"])
-            accept(user)
-        _sign_in(request, user)
-    return form.is_valid()
-
-
-def _sign_in(request: HttpRequest, user: User) -> None:
+def sign_in_new(request: HttpRequest, user: User) -> None:
+    """For an account that was made a moment ago, and so has no second factor."""
     auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 

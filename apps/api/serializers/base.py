@@ -72,6 +72,20 @@ class PassageSerializer(Shape):
         return instance
 
 
+class SliceSerializer(Shape):
+    text = serializers.CharField()
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
+class EstimateSerializer(Shape):
+    """A figure with its 95% interval. Each is null where there is too little to tell."""
+
+    value = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True)
+    high = serializers.FloatField(allow_null=True)
+
+
 class IntervalSerializer(Shape):
     """A figure, with its 95% interval."""
 

@@ -86,6 +86,19 @@ class NewCampaignSerializer(Shape):
     guidelines = Text(required=False, allow_blank=True, help_text="Default: the shipped ones.")
 
 
+class CampaignSettingsSerializer(Shape):
+    """A PATCH changes only what it names."""
+
+    name = Text(required=False, max_length=200)
+    guidelines = Text(required=False, allow_blank=True)
+    reviews_per_summary = serializers.IntegerField(required=False, min_value=1)
+    limit_per_person = serializers.IntegerField(required=False, allow_null=True, min_value=1)
+
+
+class ExtensionSerializer(Shape):
+    size = serializers.IntegerField(min_value=1, help_text="How many more summaries to draw.")
+
+
 class CampaignStateSerializer(Shape):
     state = OneOf(models.CampaignState)
 
@@ -97,10 +110,12 @@ class NewParticipantSerializer(Shape):
 
 class NewInvitationSerializer(Shape):
     places = serializers.IntegerField(default=1, min_value=1, max_value=500)
+    only_for = Text(default="", allow_blank=True, help_text="An address or a domain.")
 
 
 class InvitationSerializer(Shape):
     link = serializers.URLField()
+    is_mailed = serializers.BooleanField()
 
 
 class OverseenAssignmentSerializer(Shape):

@@ -41,6 +41,12 @@ class ImportSerializer(Shape):
     job = JobSerializer(source="batch.job_group")
 
 
+class BatchSerializer(Shape):
+    key = serializers.CharField()
+    name = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
 class RejectionSerializer(Shape):
     place = serializers.CharField()
     id = Maybe(source="external_id")

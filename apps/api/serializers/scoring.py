@@ -1,7 +1,7 @@
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, Text
+from apps.api.serializers.base import EstimateSerializer, JobSerializer, Maybe, OneOf, Shape, Text
 from apps.api.serializers.summaries import FilterSerializer
 from apps.scoring.models import Against, StopCause
 from faithreview.engine.metrics import METRICS
@@ -51,6 +51,7 @@ class RunSerializer(Shape):
 
 @extend_schema_serializer(component_name="Series")
 class RunMetricSerializer(Shape):
+    key = serializers.CharField(source="run_metric.key")
     metric = OneOf(METRICS, source="run_metric.spec.metric")
     against = OneOf(Against, source="run_metric.spec.against")
     threshold = serializers.FloatField(source="run_metric.threshold")
@@ -92,3 +93,59 @@ class TraceSerializer(_MadeBy):
 
 class NewTraceSerializer(Shape):
     against = OneOf(Against, required=False, help_text="Default: the reference, else the source.")
+
+
+class ThresholdSerializer(Shape):
+    threshold = serializers.FloatField(min_value=-1, max_value=1)
+
+
+class NewChecksSerializer(Shape):
+    scope = OneOf(
+        ["unchecked", "all", "outdated"],
+        default="unchecked",
+        help_text="`outdated` is what an older checker checked. It is for owners.",
+    )
+    with_signed_off = serializers.BooleanField(default=False, help_text="For `outdated`.")
+
+
+class SelfTestSerializer(Shape):
+    checker = serializers.CharField(source="key")
+    llm = Maybe(source="spec.llm")
+    fast = serializers.BooleanField(source="spec.fast")
+    is_chosen = serializers.BooleanField()
+    state = Maybe(source="job.state", help_text="Of its last test's job.")
+    report = serializers.DictField(source="result.report", allow_null=True)
+
+
+class NewSelfTestSerializer(Shape):
+    checker = Text(required=False, help_text="Default: the one in use.")
+
+
+class SystemRowSerializer(Shape):
+    system = serializers.CharField()
+    count = serializers.IntegerField()
+    pass_rate = EstimateSerializer()
+    mean = EstimateSerializer()
+    flag_rate = serializers.FloatField(allow_null=True)
+    unchecked = serializers.IntegerField()
+
+
+class SystemsTableSerializer(Shape):
+    """On the sources that every system has a score for."""
+
+    sources = serializers.IntegerField()
+    systems = SystemRowSerializer(many=True, source="rows")
+
+
+class AccuracyQuerySerializer(Shape):
+    truth = OneOf(["known", "desk"], default="known")
+    level = OneOf(["summaries", "sentences"], default="summaries")
+
+
+class MetricAccuracySerializer(Shape):
+    count = serializers.IntegerField(source="accuracy.count")
+    false_pass_rate = EstimateSerializer(source="accuracy.false_pass_rate")
+    false_fail_rate = EstimateSerializer(source="accuracy.false_fail_rate")
+    balanced_accuracy = EstimateSerializer(source="accuracy.balanced_accuracy")
+    roc_auc = EstimateSerializer(source="accuracy.roc_auc")
+    suggested_threshold = serializers.FloatField(source="suggestion.threshold", allow_null=True)

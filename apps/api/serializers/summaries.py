@@ -3,12 +3,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, Text
+from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, SliceSerializer, Text
 from apps.api.serializers.verdicts import SentenceSerializer
 from apps.api.waiting import LONGEST_WAIT
 from apps.corpus.filters import AGREEMENTS
 from apps.corpus.models import Decision, State
 from faithreview.engine.checker.findings import ErrorType, Verdict
+from faithreview.engine.diff.chunks import ChunkKind
 from faithreview.engine.files import limits
 from faithreview.engine.files.limits import NOTE_LENGTH
 
@@ -19,11 +20,15 @@ _TEXT_OR_PARTS = {"oneOf": [{"type": "string"}, {"type": "array", "items": {"typ
 class FilterSerializer(Shape):
     """Which summaries. All conditions must hold."""
 
-    q = Text(required=False, help_text="Words in the title, id or text, or a summary's key.")
+    q = Text(
+        required=False,
+        help_text="Words that are all in its title, id and text, in its source or in a comment. Or its key.",
+    )
     state = OneOf(State, required=False)
     error_type = OneOf(ErrorType, required=False)
     system = Text(required=False)
     batch = Text(required=False, help_text="The key of a batch, which is also its import's.")
+    assignee = Text(required=False, help_text="The `user` key of a member.")
     people = OneOf(AGREEMENTS, required=False, help_text="How editors ruled on the checker.")
     since = serializers.DateField(required=False, help_text="The first day, by the rows' `date`.")
     until = serializers.DateField(required=False, help_text="The last day.")
@@ -55,6 +60,8 @@ class SummarySerializer(Shape):
     open_omissions = serializers.IntegerField()
     date = serializers.DateField(allow_null=True, help_text="The row's own, or the day it came.")
     created_at = serializers.DateTimeField()
+    assignee = Maybe(source="assignee.email")
+    due = serializers.DateField(allow_null=True)
 
 
 class PartSerializer(Shape):
@@ -81,6 +88,9 @@ class SummaryDetailSerializer(SummarySerializer):
     extra = serializers.DictField(help_text="Your own columns.")
     failure = Maybe(help_text="Why its check failed.")
     hold_note = Maybe()
+    first_signed_by = Maybe(
+        source="first_signed_by.email", help_text="Who signed first, where a second person must."
+    )
     sentences = SentenceSerializer(many=True, source="lines")
 
 
@@ -139,3 +149,37 @@ class SignOffSerializer(Shape):
 
 class HoldSerializer(Shape):
     note = Text(max_length=NOTE_LENGTH)
+
+
+class SplitSerializer(Shape):
+    offset = serializers.IntegerField(
+        min_value=0, max_value=limits.SUMMARY_LENGTH, help_text="Where the second sentence begins."
+    )
+
+
+class NewSourceSerializer(Shape):
+    source = serializers.CharField(max_length=limits.SOURCE_LENGTH)  # type: ignore[assignment]
+
+
+class RestoreSerializer(SignOffSerializer):
+    restore = serializers.IntegerField(
+        min_value=1, max_value=10**9, help_text="The revision to bring back."
+    )
+
+
+class EventSerializer(Shape):
+    at = serializers.DateTimeField()
+    by = Maybe(source="by.email")
+    message = serializers.CharField()
+    note = Maybe()
+    sentence = Maybe(source="sentence.text")
+    verdict = Maybe(source="verdict.value")
+    revision = serializers.IntegerField(source="revision.number", allow_null=True)
+    text = Maybe(source="revision.text")
+
+
+class ChunkSerializer(Shape):
+    serial = serializers.IntegerField()
+    kind = OneOf(ChunkKind)
+    claim = SliceSerializer(help_text="Within the summary.")
+    links = SliceSerializer(many=True, help_text="Within the source.")

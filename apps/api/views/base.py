@@ -7,12 +7,13 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
-from apps.accounts.access import project_for
+from apps.accounts.access import members_with, project_for, role_to
 from apps.accounts.models import Project, Role, User
 from apps.api.serializers.summaries import FilterSerializer
 from apps.core.forms import Form
-from apps.corpus.access import record_seen
+from apps.corpus.access import record_seen, summary_for
 from apps.corpus.filters import SummaryFilter
+from apps.corpus.models import Summary
 
 _PAGING = ("cursor", "limit")
 
@@ -21,6 +22,10 @@ class Endpoint(GenericAPIView[Any]):
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
+
+    def summary(self, key: str) -> Summary:
+        """Viewers get it for a GET, and editors for anything."""
+        return summary_for(self.user, key, role_to(self.request.method))
 
     def project(self, key: str, needs: Role = Role.EDITOR) -> Project:
         return project_for(self.user, key, needs)
@@ -69,6 +74,18 @@ def checked(form: Form) -> Form:
 
 def filter_of(project: Project, given: Mapping[str, Any]) -> SummaryFilter:
     return checked(SummaryFilter(project, given))
+
+
+def amended(form_class: type[Form], present: Mapping[str, Any], given: Mapping[str, Any]) -> Form:
+    """For a PATCH: the form as a page would send it, with only the given fields changed."""
+    return checked(form_class({**present, **given}))
+
+
+def member_with(project: Project, email: str, role: Role, field: str) -> User:
+    if user := members_with(project, role).filter(email=email.lower()).first():
+        return user
+    who = "a member" if role is Role.ANNOTATOR else role.with_article
+    raise ValidationError({field: f"{email.lower()} is not {who} of this project."})
 
 
 def accepted(data: Mapping[str, Any]) -> Response:

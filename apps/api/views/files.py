@@ -1,18 +1,20 @@
 from django.http import FileResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.access import admit
-from apps.accounts.models import Role
+from apps.accounts.access import admit, require_exporter
+from apps.accounts.models import Project, Role
 from apps.api.serializers import files as shapes
 from apps.api.views.base import Endpoint, accepted, filter_of
 from apps.core.errors import RefusedError
-from apps.corpus.access import summary_for
+from apps.corpus import deletion
+from apps.corpus.access import batches_of
 from apps.exchange import exports, imports, originals
-from apps.exchange.access import export_for, import_for
+from apps.exchange.access import export_for, import_for, rejections_for
 from apps.exchange.models import Import
 from apps.exchange.specs import ExportSpec
 from apps.exchange.views.downloading import attachment_of
@@ -54,7 +56,9 @@ class Rejections(Endpoint):
     @extend_schema(responses=shapes.RejectionSerializer(many=True))
     def get(self, request: Request, key: str) -> Response:
         """List the rows that an import did not save, with their causes."""
-        return self.page(import_for(self.user, key).rejections.all(), shapes.RejectionSerializer)
+        return self.page(
+            rejections_for(self.user, key).rejections.all(), shapes.RejectionSerializer
+        )
 
 
 class ResumeImport(Endpoint):
@@ -66,11 +70,37 @@ class ResumeImport(Endpoint):
         return accepted(shapes.ImportSerializer(task).data)
 
 
+class CancelImport(Endpoint):
+    @extend_schema(request=None, responses=shapes.ImportSerializer)
+    def post(self, request: Request, key: str) -> Response:
+        """Stop an import. The rows that are saved stay."""
+        task = import_for(self.user, key)
+        imports.cancel(task, by=self.user)
+        return Response(shapes.ImportSerializer(task).data)
+
+
+class Batches(Endpoint):
+    @extend_schema(responses=shapes.BatchSerializer(many=True))
+    def get(self, request: Request, key: str) -> Response:
+        """List a project's batches: each import, each system's summaries, and the pasted ones."""
+        return self.page(batches_of(self.project(key, Role.VIEWER)), shapes.BatchSerializer)
+
+
+class OneBatch(Endpoint):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str) -> Response:
+        """Delete a batch with its summaries and all that was said of them. For owners."""
+        project = admit(self.user, get_object_or_404(Project, batches__key=key), Role.OWNER)
+        deletion.delete_batch(get_object_or_404(batches_of(project), key=key), by=self.user)
+        return Response(status=204)
+
+
 class Exports(Endpoint):
     @extend_schema(request=shapes.NewExportSerializer, responses={202: shapes.ExportSerializer})
     def post(self, request: Request, key: str) -> Response:
         """Have a table written to a file, which is kept for a day. A campaign's are for owners."""
-        project, given = self.project(key), self.body(shapes.NewExportSerializer)
+        project = require_exporter(self.project(key, Role.VIEWER))
+        given = self.body(shapes.NewExportSerializer)
         if "campaign" in given:
             admit(self.user, project, Role.OWNER)
         given["filter"] = filter_of(project, given["filter"]).query
@@ -104,6 +134,6 @@ class SummaryFile(Endpoint):
     )
     def get(self, request: Request, key: str) -> FileResponse:
         """Download the summary with its fixes, in the form in which it came."""
-        summary, form = summary_for(self.user, key), self.query(shapes.DownloadSerializer)
+        summary, form = self.summary(key), self.query(shapes.DownloadSerializer)
         chosen = form.get("form") or originals.forms_of(summary)[0]
         return attachment_of(originals.download(summary, originals.Form(chosen)))

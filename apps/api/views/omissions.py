@@ -7,7 +7,6 @@ from apps.api.serializers.summaries import SummaryDetailSerializer
 from apps.api.views.base import Endpoint, checked
 from apps.api.views.summaries import in_full
 from apps.core.errors import RefusedError
-from apps.corpus.access import summary_for
 from apps.corpus.state import STATE_FIELDS
 from apps.review import edits, omissions
 from apps.review.left_out import LeftOut
@@ -23,7 +22,7 @@ class Omissions(Endpoint):
 
         This starts the search for suggestions, unless that has been done.
         """
-        revision = summary_for(self.user, key).current_revision()
+        revision = self.summary(key).current_revision()
         against = self.query(shapes.OmissionQuerySerializer).get("against", revision.against)
         if not getattr(revision, f"{against}_id"):
             raise RefusedError(f"This summary has no {against}.")
@@ -37,7 +36,7 @@ class Omissions(Endpoint):
 
         `unmark` takes back your own mark, and `restore` your own waiver or dismissal.
         """
-        summary = summary_for(self.user, key)
+        summary = self.summary(key)
         body = self.body(shapes.NewOmissionDecisionSerializer) | {"seen": summary.revision_number}
         given = checked(OmissionForm(summary, body)).cleaned_data
         decide = omissions.ACTIONS[given["action"]]
@@ -49,7 +48,7 @@ class Sentences(Endpoint):
     @extend_schema(request=shapes.NewSentenceSerializer, responses=SummaryDetailSerializer)
     def post(self, request: Request, key: str) -> Response:
         """Add a sentence. That makes a new revision, which is checked."""
-        summary, body = summary_for(self.user, key), self.body(shapes.NewSentenceSerializer)
+        summary, body = self.summary(key), self.body(shapes.NewSentenceSerializer)
         given = {**body, **body.get("omission", {}), "seen": body["revision"]}
         edits.add(summary, **checked(AddForm(summary, given)).arguments, by=self.user)
         summary.refresh_from_db(fields=STATE_FIELDS)

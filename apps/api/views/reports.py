@@ -20,7 +20,7 @@ class FlagRates(Endpoint):
     @extend_schema(parameters=[shapes.TrendQuerySerializer], responses=shapes.TrendSerializer)
     def get(self, request: Request, key: str) -> Response:
         """Count the checker's flags for each system or value of a column, and over time."""
-        project, query = self.project(key), self.query(shapes.TrendQuerySerializer)
+        project, query = self.project(key, Role.VIEWER), self.query(shapes.TrendQuerySerializer)
         trend = checked(TrendForm(filter_of(project, query), query)).trend
         return Response(shapes.TrendSerializer(trend).data)
 
@@ -33,7 +33,7 @@ class SystemComparison(Endpoint):
         """Compare two systems on the sources that they share."""
         from apps.reports.head_to_head import HeadToHead
 
-        project, query = self.project(key), self.query(shapes.SystemsQuerySerializer)
+        project, query = self.project(key, Role.VIEWER), self.query(shapes.SystemsQuerySerializer)
         wanted = filter_of(project, query)
         compared = HeadToHead(wanted, **checked(SystemsForm(wanted, query)).cleaned_data)
         every = compared.regressions
@@ -47,7 +47,7 @@ class ErrorRates(Endpoint):
     @extend_schema(responses=shapes.ErrorRateSerializer(many=True))
     def get(self, request: Request, key: str) -> Response:
         """List the samples that were drawn to measure the error rate."""
-        samples = self.project(key).samples.all()
+        samples = self.project(key, Role.VIEWER).samples.all()
         return self.page(samples, shapes.ErrorRateSerializer, lambda page: list(map(_result, page)))
 
     @extend_schema(request=shapes.NewSampleSerializer, responses={201: shapes.ErrorRateSerializer})
@@ -66,7 +66,9 @@ class OneErrorRate(Endpoint):
     @extend_schema(responses=shapes.ErrorRateSerializer)
     def get(self, request: Request, key: str) -> Response:
         """Read the error rate by the judgments so far."""
-        return Response(shapes.ErrorRateSerializer(_result(sample_for(self.user, key))).data)
+        return Response(
+            shapes.ErrorRateSerializer(_result(sample_for(self.user, key, Role.VIEWER))).data
+        )
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:

@@ -8,14 +8,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.models import Project
+from apps.accounts.access import require_exporter
+from apps.accounts.models import Project, Role
 from apps.api.serializers import summaries, verdicts
 from apps.api.views.base import Endpoint, checked, filter_of
 from apps.api.views.summaries import in_full
 from apps.corpus.access import summary_for
 from apps.corpus.models import Placement, Sentence
-from apps.corpus.state import STATE_FIELDS
-from apps.review import edits, judgments, queue, signoff
+from apps.review import judgments, queue, signoff
 from apps.review.chains import Chain, judgments_of, replay
 from apps.review.forms import JudgmentForm
 from apps.review.lines import Line, lines_of
@@ -37,7 +37,10 @@ class Verdicts(Endpoint):
     )
     def get(self, request: Request, key: str) -> Response:
         """List the sentences of a project's summaries as they now stand, checked or not."""
-        project, query = self.project(key), self.query(summaries.VerdictFilterSerializer)
+        project, query = (
+            require_exporter(self.project(key, Role.VIEWER)),
+            self.query(summaries.VerdictFilterSerializer),
+        )
         own = {f"sentence__{name}": query[name] for name in query.keys() & {"verdict", "judgment"}}
         found = filter_of(project, query).summaries()
         placed = Placement.objects.current().filter(revision__summary__in=found, **own)
@@ -67,7 +70,7 @@ class ProjectJudgments(Endpoint):
     )
     def get(self, request: Request, key: str) -> Response:
         """List every judgment that editors have made in a project, also those since replaced."""
-        project = self.project(key)
+        project = require_exporter(self.project(key, Role.VIEWER))
         found = filter_of(project, self.query()).summaries()
         made = Judgment.objects.at_desk().filter(sentence__summary__in=found)
         return self.page_of_findings(
@@ -79,13 +82,13 @@ class Judgments(Endpoint):
     @extend_schema(responses=verdicts.JudgmentSerializer(many=True))
     def get(self, request: Request, key: str) -> Response:
         """List the judgments that editors have made of a summary."""
-        made = Judgment.objects.at_desk().filter(sentence__summary=summary_for(self.user, key))
+        made = Judgment.objects.at_desk().filter(sentence__summary=self.summary(key))
         return self.page(made, verdicts.JudgmentSerializer, _as_they_left_it)
 
     @extend_schema(request=verdicts.NewJudgmentSerializer, responses=verdicts.JudgmentSerializer)
     def post(self, request: Request, key: str) -> Response:
         """Judge a sentence. It answers 409 `stale` unless `replaces` names its latest judgment."""
-        summary, given = summary_for(self.user, key), self.body(verdicts.NewJudgmentSerializer)
+        summary, given = self.summary(key), self.body(verdicts.NewJudgmentSerializer)
         sentence = get_object_or_404(summary.sentences, serial=given["serial"])
         form = read_judgment(JudgmentForm, sentence, given)
         made = judgments.record(summary, sentence, form.answer, form.envelope, by=self.user)
@@ -97,25 +100,11 @@ class NextInQueue(Endpoint):
         parameters=[summaries.FilterSerializer], request=None, responses={200: SUMMARY, 204: None}
     )
     def post(self, request: Request, key: str) -> Response:
-        """Take the riskiest summary that is not signed off or held, and that nobody has open."""
+        """Take your own next summary, or else the riskiest that is nobody's and not open."""
         summary = queue.take_next(filter_of(self.project(key), self.query()), self.user)
         if summary is None:
             return Response(status=204)
         return Response(in_full(summary_for(self.user, summary.key)))
-
-
-class Fix(Endpoint):
-    @extend_schema(request=summaries.FixSerializer, responses=SUMMARY)
-    def post(self, request: Request, key: str, serial: int) -> Response:
-        """Reword or delete a sentence. That makes a new revision, which is checked.
-
-        To accept a sentence's `suggested_fix`, send it as `text`.
-        """
-        summary = summary_for(self.user, key)
-        sentence = get_object_or_404(summary.sentences, serial=serial)
-        edits.fix(summary, sentence, self.body(summaries.FixSerializer)["text"], by=self.user)
-        summary.refresh_from_db(fields=STATE_FIELDS)
-        return Response(in_full(summary))
 
 
 class SignOff(Endpoint):
@@ -125,9 +114,10 @@ class SignOff(Endpoint):
 
         It is refused while a sentence is not backed or has no verdict, while a judgment that an
         edit carried over `needs_confirmation` (judge that sentence again), while an omission is
-        `open`, or a colleague holds it.
+        `open`, or a colleague holds it. Where the project needs a second person, the reply may
+        have you as `first_signed_by`, and a `state` that is still `ready`.
         """
-        summary = summary_for(self.user, key)
+        summary = self.summary(key)
         seen = self.body(summaries.SignOffSerializer)["revision"]
         signoff.sign_off(summary, seen=seen, by=self.user)
         return Response(in_full(summary))
@@ -137,13 +127,13 @@ class Hold(Endpoint):
     @extend_schema(request=summaries.HoldSerializer, responses=SUMMARY)
     def put(self, request: Request, key: str) -> Response:
         """Take a summary out of the queue, with a note."""
-        summary = summary_for(self.user, key)
+        summary = self.summary(key)
         signoff.hold(summary, self.body(summaries.HoldSerializer)["note"], by=self.user)
         return Response(in_full(summary))
 
     @extend_schema(responses={200: SUMMARY})
     def delete(self, request: Request, key: str) -> Response:
         """Release the hold."""
-        summary = summary_for(self.user, key)
+        summary = self.summary(key)
         signoff.release(summary, by=self.user)
         return Response(in_full(summary))

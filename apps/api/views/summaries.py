@@ -63,8 +63,8 @@ class Summaries(_Adding):
     )
     def get(self, request: Request, key: str) -> Response:
         """List a project's summaries."""
-        project = self.project(key)
-        found = filter_of(project, self.query()).summaries().select_related("batch")
+        project = self.project(key, Role.VIEWER)
+        found = filter_of(project, self.query()).summaries().select_related("batch", "assignee")
         rows = found.defer("extra", "batch__columns")
         return self.page_of_findings(project, "pk", rows, shapes.SummarySerializer)
 
@@ -109,12 +109,12 @@ class OneSummary(Endpoint):
     @extend_schema(responses=shapes.SummaryDetailSerializer)
     def get(self, request: Request, key: str) -> Response:
         """Read a summary's current text, with each sentence's verdict and judgment."""
-        return Response(in_full(summary_for(self.user, key)))
+        return Response(in_full(self.summary(key)))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:
         """Delete a summary with all that was said of it. For owners."""
-        summary = summary_for(self.user, key)
+        summary = self.summary(key)
         admit(self.user, summary.project, Role.OWNER)
         deletion.delete_summary(summary, by=self.user)
         return Response(status=204)

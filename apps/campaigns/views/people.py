@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts import invitations
 from apps.accounts.access import Request
-from apps.accounts.views.signin import dead_link, join_page
+from apps.accounts.views.joining import deliver_link, join_page
+from apps.accounts.views.signin import dead_link
 from apps.campaigns import participants, quality
 from apps.campaigns.access import campaign_for, items_of
 from apps.campaigns.forms import LinkForm, MemberForm, StatusForm
@@ -28,8 +29,8 @@ def people(request: Request, key: str) -> HttpResponse:
     form = LinkForm(request.POST or None)
     if form.is_valid():
         with reporting(request):
-            link = participants.invite(campaign, **form.cleaned_data, by=request.user)
-            return show_once.redirect_with(request, link)
+            made = participants.invite(campaign, **form.cleaned_data, by=request.user)
+            return deliver_link(request, *made)
         return redirect(request.path)
     skips = Assignment.objects.filter(item__in=items_of(campaign), progress=Progress.SKIPPED)
     skips = skips.exclude(use=Use.PRACTICE).select_related("participant__user", "item__summary")

@@ -6,7 +6,7 @@ import shutil
 from apps.core.bundling import bundled
 from apps.corpus import intake
 from apps.corpus.intake import Draft
-from apps.exchange import retention
+from apps.exchange import copies
 from apps.exchange.merging import Merge
 from apps.exchange.models import Import, RejectedText, Rejection
 from apps.generation import sources
@@ -27,7 +27,7 @@ _SENTENCES_PER_JUDGMENT = 50
 
 def _give_up(job: Job) -> None:
     for task in Import.objects.filter(pk__in=job.items):
-        retention.remove_stale_upload(task)
+        copies.remove_stale_upload(task)
 
 
 @kind("import", Lane.WAITING, on_failure=_give_up)
@@ -76,7 +76,7 @@ def _reject(task: Import, rows: list[BadRow]) -> None:
     RejectedText.objects.bulk_create(
         RejectedText(rejection=rejection, sha256=sha256)
         for rejection, row in zip(stored, rows, strict=True)
-        for sha256 in retention.hashes_in(row.values)
+        for sha256 in copies.hashes_in(row.values)
     )
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
+from apps.accounts.models import Role
 from apps.core.errors import RefusedError
 from apps.corpus.access import summary_for
 from apps.exchange import originals
@@ -16,7 +17,7 @@ from apps.exchange.models import Original
 
 @require_safe
 def download_summary(request: Request, key: str) -> HttpResponseBase:
-    summary, refusal = summary_for(request.user, key), ""
+    summary, refusal = summary_for(request.user, key, Role.VIEWER), ""
     if (form := request.GET.get("form")) in originals.Form.values:
         try:
             file = originals.download(summary, originals.Form(form))

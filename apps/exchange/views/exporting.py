@@ -4,7 +4,7 @@ from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from apps.accounts.access import Request, project_for
+from apps.accounts.access import Request, project_for, require_exporter
 from apps.accounts.models import Project, Role
 from apps.campaigns.access import campaign_for
 from apps.core.actions import reporting
@@ -21,7 +21,7 @@ from faithreview.engine.text.canonical import canonical
 
 
 def export(request: Request, key: str) -> HttpResponseBase:
-    project = project_for(request.user, key, Role.EDITOR)
+    project = require_exporter(project_for(request.user, key, Role.VIEWER))
     wanted = SummaryFilter(project, request.GET)
     if request.method == "POST":
         with reporting(request):

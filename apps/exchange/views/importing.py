@@ -11,7 +11,7 @@ from apps.core.errors import RefusedError
 from apps.core.paging import page_of
 from apps.corpus.access import batches_of
 from apps.exchange import exports, imports
-from apps.exchange.access import import_for, upload_for
+from apps.exchange.access import import_for, rejections_for, upload_for
 from apps.exchange.forms.importing import MappingForm, PasteForm, UploadForm
 from apps.exchange.models import Import, Upload
 from apps.exchange.views.exporting import attachment
@@ -118,7 +118,7 @@ def import_report(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def rejected_rows(request: Request, key: str, suffix: str) -> FileResponse:
-    task = import_for(request.user, key)
+    task = rejections_for(request.user, key)
     if suffix not in FORMATS:
         raise Http404
     file = exports.spooled(suffix, *imports.rejected_rows(task))

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from allauth.mfa.models import Authenticator
 from django.db import connection
 from django.utils import timezone
 
 from apps.accounts import access_changes, activation, audit, members, tokens
 from apps.accounts.access_changes import Changes, Kind, Subject
 from apps.accounts.models import AuditEntry, Invitation, Membership, Role, Token, User
+from apps.operations import erasure
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Outcome:
     suspended_tokens: int = 0
     kept_passwords: int = 0
     deactivated_accounts: int = 0
+    erased_accounts: int = 0
     ended_roles: int = 0
     #: Active accounts of which this machine knew nothing, and which so are as in the backup.
     unknown_accounts: int = 0
@@ -45,7 +48,7 @@ def end_again(known: Changes, *, keep_tokens: bool) -> Outcome:
     active = User.objects.filter(is_active=True)
     keys = active.values_list("key", flat=True)
     outcome.unknown_accounts = sum(Subject(Kind.PASSWORD, key) not in known for key in keys)
-    if outcome.deactivated_accounts:
+    if outcome.deactivated_accounts or outcome.erased_accounts:
         outcome.lost_every_admin = not active.filter(is_admin=True).exists()
     return outcome
 
@@ -63,6 +66,15 @@ def _end_tokens(known: Changes, keep_unknown: bool, outcome: Outcome) -> None:
 
 def _end_accounts(latest: Changes, outcome: Outcome) -> None:
     for user in User.objects.people():
+        if Subject(Kind.ERASED, user.key) in latest:
+            erasure.erase(user, by=None, force=True)
+            outcome.erased_accounts += 1
+            continue
+        if factors := latest.get(Subject(Kind.SECOND_FACTOR, user.key)):
+            Authenticator.objects.filter(user=user).delete()
+            Authenticator.objects.bulk_create(
+                Authenticator(user=user, **each) for each in factors.value
+            )
         password = latest[Subject(Kind.PASSWORD, user.key)].value
         if password != user.password:
             User.objects.filter(pk=user.pk).update(password=password)

@@ -3,8 +3,9 @@
 import json
 import shutil
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,6 +14,8 @@ from django.db import DatabaseError, connection
 from django.db.models import Model
 from django.utils import timezone
 
+from apps.accounts import audit
+from apps.accounts.models import AuditEntry
 from apps.core.drafts import drafting
 from apps.core.errors import RefusedError
 from apps.operations.backup import dialects, schema, tables, uploads
@@ -36,6 +39,17 @@ def back_up(path: Path, on_progress: OnProgress, *, overwrite: bool = False) -> 
     except DatabaseError as error:
         raise RefusedError(f"The database could not be read: {str(error).strip()}") from error
     return manifest
+
+
+def note(manifest: Manifest) -> None:
+    """For the status page. The backup is good even where the database takes no writes."""
+    with suppress(DatabaseError):
+        audit.record(None, "site.backed_up", by=None, target=None, rows=manifest.rows)
+
+
+def last_made_at() -> datetime | None:
+    noted = AuditEntry.objects.filter(project=None, actor=None, action="site.backed_up")
+    return noted.values_list("created_at", flat=True).order_by("pk").last()
 
 
 def _require_free(path: Path, overwrite: bool) -> None:

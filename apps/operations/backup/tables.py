@@ -13,8 +13,15 @@ from apps.core.bundling import bundled
 
 #: Django fills the first two itself. The others hold sign-ins and lockouts.
 APPS_LEFT_OUT = frozenset({"auth", "contenttypes", "sessions", "axes"})
-#: Signs of life, which would be false after a restore.
-MODELS_LEFT_OUT = frozenset({"jobs.worker", "review.presence"})
+MODELS_LEFT_OUT = frozenset(
+    {
+        # Signs of life, which would be false after a restore.
+        *("jobs.worker", "review.presence"),
+        # The parts of django-allauth that are not used, and so stay empty.
+        *("account.emailaddress", "account.emailconfirmation"),
+        *("socialaccount.socialapp", "socialaccount.socialtoken"),
+    }
+)
 
 # Few, because one row may hold a whole book.
 _ROWS_READ_AT_A_TIME = 100

@@ -12,6 +12,12 @@ from apps.core.errors import RefusedError
 from apps.operations.backup import saving, schema
 
 
+def delete_backups() -> None:
+    """They hold whatever has been erased since."""
+    for path in Path(settings.HOME, "backups").glob("before-*.zip"):
+        path.unlink(missing_ok=True)
+
+
 def back_up_first(plan: list[tuple[Migration, bool]], stdout: OutputWrapper, **_: Any) -> None:
     if not (plan and schema.has_data()):
         return

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,17 +14,16 @@ from faithreview.engine.llm import endpoints
 @require_safe
 def status(request: Request) -> HttpResponse:
     require_admin(request.user)
-    lanes = queues.by_lane()
+    overview = resources.overview()
     workers = Worker.objects.order_by("lane", "-seen_at")
-    context = {
-        "queues": lanes,
-        "unserved": [each.name for each in lanes if not each.has_worker],
+    context = overview | {
+        "mail_server": settings.EMAIL_HOST,
+        "provider": settings.IDENTITY_PROVIDER,
+        "unserved": [each.name for each in overview["queues"] if not each.has_worker],
         "workers": [(each, queues.NAMES[each.lane]) for each in workers],
-        "failures": failures.latest(),
         "failed_jobs": failures.failed_jobs().count(),
         "models": resources.local_models(),
         "llms": [(each.name, each.model, each.destination) for each in endpoints.configured()],
-        "disks": resources.disks(),
         "database": resources.database(),
     }
     return render(request, "operations/status.html", context)

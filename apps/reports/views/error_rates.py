@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.accounts.access import Request, project_for
+from apps.accounts.access import Request, project_for, role_to
 from apps.accounts.models import Role
 from apps.campaigns.plans import SECONDS_PER_SENTENCE
 from apps.core.actions import reporting
@@ -27,7 +27,7 @@ def error_rates(request: Request, key: str) -> HttpResponse:
     from apps.reports.error_rates import drawing
     from apps.reports.error_rates.results import Result
 
-    wanted = SummaryFilter(project_for(request.user, key, Role.EDITOR), request.GET)
+    wanted = SummaryFilter(project_for(request.user, key, role_to(request.method)), request.GET)
     form = MarginForm({"margin": request.GET.get("margin", DEFAULT_MARGIN)})
     plan = drawing.Plan(wanted, form.cleaned_data["margin"] if form.is_valid() else DEFAULT_MARGIN)
     if request.method == "POST":
@@ -46,7 +46,7 @@ def error_rate(request: Request, key: str) -> HttpResponse:
     """Its errors are listed only at the end, since they tell of summaries that may yet come up."""
     from apps.reports.error_rates.results import Result
 
-    result = Result(sample := sample_for(request.user, key))
+    result = Result(sample := sample_for(request.user, key, Role.VIEWER))
     errors = result.errors if result.is_finished else result.errors.none()
     shown = Paginator(errors, PAGE_SIZE).get_page(request.GET.get("page"))
     record_seen(sample.project, [each.placement.sentence.summary_id for each in shown])

@@ -13,7 +13,7 @@ from apps.scoring import rechecks
 @require_safe
 def project_home(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.ANNOTATOR)
-    if not project.may_edit:
+    if not project.may_view:
         return redirect("campaigns", key)
     states = summaries_of(project).count_states()
     context = {
@@ -30,7 +30,7 @@ def project_home(request: Request, key: str) -> HttpResponse:
 @require_safe
 def flag_charts(request: Request, key: str) -> HttpResponse:
     """The charts that scan sentences. They load after the page, which need not wait for them."""
-    project = project_for(request.user, key, Role.EDITOR)
+    project = project_for(request.user, key, Role.VIEWER)
     upheld, overruled, missed = charts.people_and_checker(project)
     context = {
         "project": project,

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
+from apps.accounts.models import Role
 from apps.core.paging import PAGE_SIZE
 from apps.corpus.access import record_seen
 from apps.jobs.progress import progress_of
@@ -21,7 +22,7 @@ _OTHER_METRICS = 100
 
 @require_safe
 def run_results(request: Request, key: str) -> HttpResponse:
-    run = run_for(request.user, key)
+    run = run_for(request.user, key, Role.VIEWER)
     progress = progress_of(run.job_group)
     results = [Results(each) for each in run.metrics.select_related("configuration")]
     record_seen(run.project, [entry.key for each in results for entry in each.worst], "key")
@@ -32,7 +33,7 @@ def run_results(request: Request, key: str) -> HttpResponse:
 def systems(request: Request, key: str) -> HttpResponse:
     from apps.reports import comparisons
 
-    run = run_for(request.user, key)
+    run = run_for(request.user, key, Role.VIEWER)
     results = [Results(each) for each in run.metrics.select_related("configuration")]
     names = comparisons.systems_in(run)
     chosen = [name for name in names if name in request.GET.getlist("system")] or names
@@ -44,7 +45,7 @@ def systems(request: Request, key: str) -> HttpResponse:
 def compare(request: Request, key: str) -> HttpResponse:
     from apps.reports import comparisons
 
-    run = run_for(request.user, key)
+    run = run_for(request.user, key, Role.VIEWER)
     own = {each.key: each for each in run.metrics.all()}
     recent = (
         RunMetric.objects.filter(run__project=run.project).select_related("run").order_by("-pk")
@@ -69,7 +70,7 @@ def compare(request: Request, key: str) -> HttpResponse:
 def accuracy(request: Request, key: str) -> HttpResponse:
     from apps.reports import accuracy
 
-    run = run_for(request.user, key)
+    run = run_for(request.user, key, Role.VIEWER)
     truth, level = (
         _choice(request, "truth", accuracy.TRUTHS),
         _choice(request, "level", accuracy.LEVELS),
@@ -94,7 +95,7 @@ def metric_summaries(request: Request, key: str) -> HttpResponse:
     """The summaries behind a number: a cell of the confusion table, or else all, worst first."""
     from apps.reports import accuracy
 
-    run_metric = run_metric_for(request.user, key)
+    run_metric = run_metric_for(request.user, key, Role.VIEWER)
     results, cell = Results(run_metric), request.GET.get("cell", "")
     if cell in accuracy.CELLS:
         labels = accuracy.Truth.of(run_metric.run, _choice(request, "truth", accuracy.TRUTHS))

@@ -21,7 +21,7 @@ from apps.reports.trend_chart import Chart
 def head_to_head(request: Request, key: str) -> HttpResponse:
     from apps.reports.head_to_head import HeadToHead
 
-    wanted = SummaryFilter(project_for(request.user, key, Role.EDITOR), request.GET)
+    wanted = SummaryFilter(project_for(request.user, key, Role.VIEWER), request.GET)
     form = SystemsForm(wanted, request.GET)
     if not form.is_valid():
         return page(request, wanted, "head_to_head", form=form)
@@ -33,7 +33,7 @@ def head_to_head(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def side_by_side(request: Request, key: str, other: str) -> HttpResponse:
-    first, second = (Column(summary_for(request.user, each)) for each in (key, other))
+    first, second = (Column(summary_for(request.user, each, Role.VIEWER)) for each in (key, other))
     if first.revision.context.pk != second.revision.context.pk:
         raise Http404
     context = {
@@ -51,7 +51,7 @@ def side_by_side(request: Request, key: str, other: str) -> HttpResponse:
 
 @require_safe
 def trends(request: Request, key: str) -> HttpResponse:
-    wanted = SummaryFilter(project_for(request.user, key, Role.EDITOR), request.GET)
+    wanted = SummaryFilter(project_for(request.user, key, Role.VIEWER), request.GET)
     form = TrendForm(wanted, request.GET)
     if not form.is_valid():
         return page(request, wanted, "trends", form=form)

@@ -27,15 +27,16 @@ _ORDERS = {
 _LISTED = (
     *("key", "project", "external_id", "title", "system", "date", "batch__name"),
     *("state", "risk", "open_flags", "unchecked", "sentence_count"),
+    *("assignee__email", "due", "signed_off_at", "first_signed_by"),
 )
 
 
 @require_safe
 def summary_list(request: Request, key: str) -> HttpResponse:
-    project = project_for(request.user, key, Role.EDITOR)
+    project = project_for(request.user, key, Role.VIEWER)
     wanted = SummaryFilter(project, request.GET)
     sort = request.GET["sort"] if request.GET.get("sort") in _ORDERS else "risk"
-    rows = wanted.summaries().select_related("batch").only(*_LISTED)
+    rows = wanted.summaries().select_related("batch", "assignee").only(*_LISTED)
     page = page_of(rows, _ORDERS[sort][1], request.GET.get("page", ""))
     record_seen(project, [summary.pk for summary in page.rows])
     context = {
@@ -57,16 +58,16 @@ def next_in_queue(request: Request, key: str) -> HttpResponse:
     wanted = SummaryFilter(project, request.GET)
     if summary := queue.take_next(wanted, request.user):
         previous = PositionForm(request.GET).position or queue.Position()
-        position = previous.advanced(count_of(queue.queued(wanted)))
+        position = previous.advanced(count_of(queue.queued(wanted, request.user)))
         query = "&".join(filter(None, [urlencode(asdict(position)), wanted.query]))
         return redirect(f"{summary.get_absolute_url()}?{query}")
     context = {
         "project": project,
         "filter": wanted,
         "states": summaries_of(project).count_states(),
-        "with_others": queue.queued(wanted).count(),
+        "with_others": queue.queued(wanted, request.user).count(),
         "concealed": count_concealed(project),
-        "elsewhere": queue.queued(SummaryFilter(project, {})).count(),
+        "elsewhere": queue.queued(SummaryFilter(project, {}), request.user).count(),
     }
     return render(request, "review/queue_empty.html", context)
 

@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django_htmx.http import trigger_client_event
 
-from apps.accounts.access import Request
+from apps.accounts.access import Request, role_to
+from apps.accounts.models import Role
 from apps.corpus.access import summary_for
 from apps.corpus.models import Revision
 from apps.review import diff
@@ -21,12 +22,12 @@ from apps.scoring import comparisons
 @require_safe
 def diff_tab(request: Request, key: str) -> HttpResponse:
     """The review screen beside the other text. Its rows come from `diff_rows`."""
-    summary = summary_for(request.user, key)
+    summary = summary_for(request.user, key, Role.VIEWER)
     return screen(request, summary, chosen_text(request, summary.current_revision()))
 
 
 def diff_rows(request: Request, key: str) -> HttpResponse:
-    summary = summary_for(request.user, key)
+    summary = summary_for(request.user, key, role_to(request.method))
     return diff_of(request, summary.current_revision(), reverse("diff", args=[key]), at_desk=True)
 
 

@@ -15,7 +15,7 @@ from apps.core.errors import RefusedError
 from apps.corpus.access import summary_for
 from apps.corpus.models import Decision, Placement, Revision, Sentence, Summary
 from apps.review import queue, signoff
-from apps.review.forms import PositionForm
+from apps.review.forms import AssignForm, PositionForm
 from apps.review.left_out import LeftOut
 from apps.review.lines import lines_of
 from apps.review.marking import pieces_of
@@ -81,9 +81,11 @@ def sheet_context(request: Request, summary: Summary, against: str) -> dict[str,
 
 def screen(request: Request, summary: Summary, against: str = "") -> HttpResponse:
     """The review screen. Given `against`, it shows the diff, beside that text."""
-    queue.attend(summary, request.user)
+    if summary.project.may_edit:
+        queue.attend(summary, request.user)
     context = sheet_context(request, summary, against)
     context |= panes_context(context["revision"], against)
+    context["assign_form"] = AssignForm(summary.project)
     context["position"] = PositionForm(request.GET).position
     return render(request, "review/screen.html", context)
 

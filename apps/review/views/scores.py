@@ -4,7 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from apps.accounts.access import Request
+from apps.accounts.access import Request, role_to
+from apps.accounts.models import Role
 from apps.corpus.access import summary_for
 from apps.review.details import Card
 from apps.review.forms import PositionForm
@@ -19,7 +20,7 @@ _CLAIMS_SHOWN = 500
 @require_http_methods(["GET", "HEAD", "POST"])
 def scores_tab(request: Request, key: str) -> HttpResponse:
     """Opening it has the diff's precision and recall measured. Posting tries that again."""
-    summary = summary_for(request.user, key)
+    summary = summary_for(request.user, key, role_to(request.method))
     revision = summary.current_revision()
     if request.method == "POST":
         traces.retry_diffs(revision)
@@ -41,7 +42,7 @@ def scores_tab(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def source_claims(request: Request, key: str) -> HttpResponse:
-    revision = summary_for(request.user, key).current_revision()
+    revision = summary_for(request.user, key, Role.VIEWER).current_revision()
     found = authors_claims.by_rules(getattr(revision, chosen_text(request, revision)).document)
     return render(
         request, "review/_claims.html", {"claims": found[:_CLAIMS_SHOWN], "count": len(found)}

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request
+from apps.accounts.models import Role
 from apps.core.errors import RefusedError
 from apps.core.forms import valid
 from apps.corpus.access import summary_for
@@ -18,14 +19,15 @@ from apps.review.views.replies import action, require_same_judge, screen, senten
 
 @require_safe
 def review(request: Request, key: str) -> HttpResponse:
-    return screen(request, summary_for(request.user, key))
+    return screen(request, summary_for(request.user, key, Role.VIEWER))
 
 
 @require_safe
 def poll(request: Request, key: str) -> HttpResponse:
     """Keep the editor's place, and send the lines again if the page's `stamp` is out of date."""
-    summary = summary_for(request.user, key)
-    queue.attend(summary, request.user)
+    summary = summary_for(request.user, key, Role.VIEWER)
+    if summary.project.may_edit:
+        queue.attend(summary, request.user)
     stamp = " ".join([str(summary.version), *queue.others_at(summary, request.user)])
     if request.GET.get("stamp", "").strip() == stamp:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
@@ -57,7 +59,7 @@ def judge(request: Request, key: str, serial: int) -> HttpResponse:
 
 @require_safe
 def history_tab(request: Request, key: str) -> HttpResponse:
-    summary = summary_for(request.user, key)
+    summary = summary_for(request.user, key, Role.VIEWER)
     context = {
         "project": summary.project,
         "summary": summary,
@@ -69,7 +71,7 @@ def history_tab(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def proof(request: Request, key: str) -> HttpResponse:
-    summary = summary_for(request.user, key)
+    summary = summary_for(request.user, key, Role.VIEWER)
     revision = summary.current_revision()
     lines = lines_of(summary.project, revision.placements.all())
     verdicts = [line.verdict for line in lines if line.verdict]

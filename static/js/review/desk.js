@@ -1,6 +1,8 @@
 // The editor's review screen.
 
 import { announce } from "../notices.js";
+import * as assigning from "./assigning.js";
+import * as comments from "./comments.js";
 import * as editing from "./editing.js";
 import * as omissions from "./omissions.js";
 import * as points from "./points.js";
@@ -20,11 +22,19 @@ function nextFlag() {
 }
 
 screen.start({
-  commands: { ...editing.commands, ...omissions.commands, nextFlag, more: () => tools.toggleMore() },
+  commands: {
+    ...editing.commands,
+    ...omissions.commands,
+    nextFlag,
+    more: () => tools.toggleMore(),
+    assign: assigning.open,
+    comment: () => comments.startThread(sheet.selected),
+  },
   keys: {
     " ": "nextFlag", f: "fix", r: "acceptFix", d: "deleteSentence", a: "keep", m: "merge", s: "signOff", h: "hold",
-    y: "confirmVerdict", o: "nextPoint", i: "addSentence", l: "markPoint", w: "leaveOut",
+    y: "confirmVerdict", o: "nextPoint", i: "addSentence", l: "markPoint", w: "leaveOut", t: "comment",
   },
   keysAt: (element) => (points.at(element) ? OFF_ON_A_POINT : {}),
   wanted: [awaitsJudgment, blocksSignOff, (line) => line.outcome !== "no_claim"],
 });
+comments.start();

@@ -60,7 +60,8 @@ function restoreBefore(made) {
 async function leave(action, values, message) {
   if (!(await sync.change(`${PAGE}${action}/`, values))) return false;
   undo.clear();
-  announce(message);
+  const isFirstOfTwo = action === "sign-off" && !document.querySelector("#closing[data-signed-off]");
+  announce(isFirstOfTwo ? "Signed. It waits for a second person." : message);
   const { next } = document.getElementById("screen").dataset;
   if (next) await sync.leave(() => location.assign(next));
   return true;

@@ -26,6 +26,8 @@ const commands = {
 };
 // The commands that would not abandon a form that is open.
 const BESIDE_A_FORM = ["submit", "cancel", "split", "deleteSentence", "search", "help", "quote", "guidelines"];
+// A viewer's. The server refuses all else, but a judgment would first wait in the outbox.
+const READING = ["next", "previous", "search", "help", "cancel", "nextFlag", "nextPoint"];
 
 /**
  * Adds the page's own commands and their keys, and selects the line that the first of `wanted` finds.
@@ -48,7 +50,7 @@ export function start({ commands: own, keys, keysAt = () => ({}), wanted }) {
 }
 
 function run(name, origin) {
-  if (sync.isBusy()) return;
+  if (sync.isBusy() || (document.body.matches(".read-only") && !READING.includes(name))) return;
   if (picker.isOpen()) {
     if (name in picker.commands) return picker.commands[name]();
     picker.commands.cancel();
@@ -78,7 +80,7 @@ document.addEventListener("click", ({ target }) => {
 // when a key pressed it, and then the focus stays where the reader has put it.
 document.addEventListener("click", ({ detail }) => {
   const { activeElement } = document;
-  if (!detail || !activeElement.matches("button, summary") || activeElement.closest("dialog, .menu[open]")) return;
+  if (!detail || !activeElement.matches("button, summary") || activeElement.closest("dialog, .menu[open], #comments")) return;
   if (tools.isOpen()) tools.focusForm();
   else sheet.focus();
 });

@@ -85,6 +85,7 @@ function adoptSheet(text) {
   sheet.list.toggleAttribute("data-checking", "checking" in list.dataset);
   swapRegions(fresh);
   sheet.adopt(list);
+  document.body.dispatchEvent(new Event("sheet-changed"));
   if (isRevised) document.body.dispatchEvent(new Event("revised"));
   document.body.dispatchEvent(new Event("synced"));
 }

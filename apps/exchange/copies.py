@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from apps.accounts.models import Project
 from apps.core.bundling import bundled
 from apps.corpus.models import Revision, Source
-from apps.exchange.models import Import, RejectedText, Rejection
+from apps.exchange.models import Export, Import, RejectedText, Rejection
 from apps.jobs.progress import progress_of
 from faithreview.engine.files import cells
 from faithreview.engine.text.canonical import canonical
@@ -27,13 +27,17 @@ def remove_copies(project: Project, summary_ids: list[int]) -> None:
     """Runs just before the summaries are erased. An export in progress looks for itself."""
     for export in project.exports.exclude(size=None):
         if export.holds_any(summary_ids):
-            project.exports.filter(pk=export.pk).update(size=None, withdrawn=True)
-            _remove(export.folder)
+            withdraw(export)
     for task in Import.objects.filter(batch__summaries__in=summary_ids).distinct():
         if not progress_of(task.batch.job_group).active:
             _remove(task.batch.folder)
     revisions = Revision.objects.filter(summary__in=summary_ids)
     _empty_rows_with(project, revisions.values_list("text", flat=True).iterator(chunk_size=20))
+
+
+def withdraw(export: Export) -> None:
+    Export.objects.filter(pk=export.pk).update(size=None, withdrawn=True)
+    _remove(export.folder)
 
 
 def remove_copies_of_sources(project: Project, source_ids: list[int]) -> None:

@@ -1,0 +1,1 @@
+"""Threads on a summary or a sentence. A comment changes no verdict and no sign-off."""

@@ -1,0 +1,81 @@
+"""Full-text search of summaries, their sources and the comments on them.
+
+On PostgreSQL the index is a GIN index of `SearchEntry.words`. On SQLite it is the FTS5 table
+`fulltext`, which triggers keep in step. The migration that adds `SearchEntry` makes both.
+"""
+
+from collections.abc import Iterable
+
+from django.db import connection
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from apps.core.inserting import insert
+from apps.corpus.models import Revision, SearchEntry, Source, Summary
+from faithreview.engine.text.search_terms import sought_in, stretches_of
+
+_MATCHING = {
+    "sqlite": "SELECT rowid FROM fulltext WHERE fulltext MATCH %s",
+    "postgresql": (
+        "SELECT id FROM corpus_searchentry "
+        "WHERE array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery"
+    ),
+}
+
+
+def matching(query: str) -> Q:
+    """Matches the summaries whose text, source or one comment has every word of the query."""
+    entries = _entries_with(sought_in(query))
+    sources = entries.exclude(source=None).values("source")
+    current = Revision.objects.current()
+    found = (
+        entries.exclude(summary=None)
+        .values("summary")
+        .union(
+            current.filter(source__in=sources).values("summary"),
+            current.filter(reference__in=sources).values("summary"),
+            Summary.objects.filter(key=query).values("pk"),
+            all=True,
+        )
+    )
+    return Q(pk__in=found)
+
+
+def add_sources(sources: Iterable[Source]) -> None:
+    rows = [(each.pk, words) for each in sources for words in stretches_of(each.text)]
+    insert(SearchEntry, ("source_id", "words"), rows)
+
+
+def add_summaries(summaries: Iterable[tuple[int, str, str, str]]) -> None:
+    """Each is given as its row id, the user's id, its title and its text."""
+    rows = [(pk, words) for pk, *texts in summaries for words in stretches_of(" ".join(texts))]
+    insert(SearchEntry, ("summary_id", "words"), rows)
+
+
+def renew_summary(summary: Summary, text: str) -> None:
+    SearchEntry.objects.filter(summary=summary, comment="").delete()
+    add_summaries([(summary.pk, summary.external_id, summary.title, text)])
+
+
+def renew_comment(summary_id: int, key: str, text: str) -> None:
+    SearchEntry.objects.filter(summary=summary_id, comment=key).delete()
+    rows = [(words,) for words in stretches_of(text) if words]
+    insert(SearchEntry, ("words",), rows, summary_id=summary_id, comment=key)
+
+
+def forget_deleted_words() -> None:
+    """FTS5 only notes a deletion, and keeps the words until its parts are merged."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("INSERT INTO fulltext (fulltext) VALUES ('optimize')")
+
+
+def _entries_with(words: list[str]) -> QuerySet[SearchEntry]:
+    if not words:
+        return SearchEntry.objects.none()
+    # The words hold no quotation mark or backslash, so they cannot leave their quotes.
+    if connection.vendor == "sqlite":
+        query = " ".join(f'"{word}"*' for word in words)
+    else:
+        query = " & ".join(f"'{word}':*" for word in words)
+    return SearchEntry.objects.filter(pk__in=RawSQL(_MATCHING[connection.vendor], [query]))  # noqa: S611
