@@ -1,12 +1,13 @@
 """Every value that the docs offer for a setting lets the site start."""
 
-import os
 import re
 import runpy
 from pathlib import Path
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+
+from faithreview.engine.models import hardware
 
 CHECKOUT = Path(__file__).parents[1]
 DOCS = CHECKOUT / "docs"
@@ -44,20 +45,13 @@ def test_a_documented_value_starts(start, name, value):
     start(name, value)
 
 
-@pytest.mark.parametrize(
-    ("name", "given", "read"),
-    [
-        ("FAITHREVIEW_PRECISION", "INT8 ", "int8"),
-        ("FAITHREVIEW_PRECISION", " ", ""),
-        ("FAITHREVIEW_THREADS", " 2", "2"),
-    ],
-)
-def test_what_passes_at_the_start_reaches_the_engine_as_it_spells_it(start, name, given, read):
-    start(name, given)
+def test_a_setting_is_read_whatever_its_letter_case_and_spaces(start):
+    start("FAITHREVIEW_PRECISION", "INT8 ")
+    start("FAITHREVIEW_THREADS", " 2")
 
-    assert os.environ[name] == read
+    assert hardware.best() == hardware.Hardware("cpu", "int8", 2)
 
 
 def test_an_unknown_precision_stops_the_start(start):
-    with pytest.raises(ImproperlyConfigured, match="float32, bfloat16, int8"):
+    with pytest.raises(ImproperlyConfigured, match="int8, bfloat16, float32"):
         start("FAITHREVIEW_PRECISION", "int4")

@@ -16,7 +16,7 @@ def inbox_of(user: User) -> QuerySet[Notification]:
     visible = Q(pk__in=[])
     for project in projects_of(user).filter(pk__in=user.notifications.values("project")):
         if admit(user, project, Role.ANNOTATOR).may_view:
-            visible |= Q(project=project) & (Q(summary=None) | ~concealed(project, "summary"))
+            visible |= Q(project=project) & ~concealed(project, "summary")
     living = Q(
         summary__batch__deleted_at=None, run__batch__deleted_at=None, task__batch__deleted_at=None
     )

@@ -94,7 +94,7 @@ class Assessment:
     @cached_property
     def suggestion(self) -> thresholds.Suggestion | None:
         groups = [each.source for each in self.observations]
-        return thresholds.suggest(self._faithful, self._scores, groups)
+        return thresholds.suggest(self._faithful, self._scores, groups) if groups else None
 
     @property
     def curve(self) -> str:

@@ -14,6 +14,8 @@ from django.utils import timezone
 from apps.accounts import invitations, tokens
 from apps.accounts.access import admit
 from apps.accounts.models import Project, Role, User
+from apps.comments import threads
+from apps.corpus.access import summary_for
 from apps.corpus.filters import SummaryFilter
 from apps.corpus.models import Summary
 from apps.exchange import exports
@@ -27,6 +29,7 @@ from apps.review import judgments
 from apps.scoring import loading
 from tests.support import campaigns, texts
 from tests.support.checker import WordChecker
+from tests.support.receivers import smtp_server
 from tests.support.site import PASSWORD
 
 
@@ -80,6 +83,14 @@ class Person:
         key = about if isinstance(about, str) else (about or self.project).key
         url = reverse(f"api-{route}", args=[key, *more], query=query)
         return self.client.generic(method, url, json.dumps(body or {}), "application/json")
+
+    def call_site(self, method, route, body=None):
+        """Use a route of the API that names no record."""
+        url = reverse(f"api-{route}")
+        return self.client.generic(method, url, json.dumps(body or {}), "application/json")
+
+    def inbox(self):
+        return [str(each) for each in self.client.get(reverse("inbox")).context["page"].rows]
 
     def send(self, content, name="rows.jsonl"):
         """Upload a file, and open its preview."""
@@ -163,6 +174,19 @@ def colleague(person):
 
 
 @pytest.fixture
+def viewer(person):
+    return person("viewer", Role.VIEWER)
+
+
+@pytest.fixture
+def mail_server(settings):
+    with smtp_server() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        yield server
+
+
+@pytest.fixture
 def checked(editor, work):
     """Pastes a summary and has it checked."""
 
@@ -189,6 +213,8 @@ def records(project, owner, editor, summary, work):
     summary.current_revision().traces.create(configuration=run_metric.configuration)
     editor.decide(summary, "mark", texts.TICKETS)
     editor.judge(summary, 2, "not_backed", quotes="[[0, 11]]")
+    thread = threads.start(summary_for(editor.user, summary.key), None, "Is it so?", by=editor.user)
+    threads.reply(thread, "It is.", by=owner.user)
     sample = drawing.draw(drawing.Plan(SummaryFilter(project, {}), 0.05), by=editor.user)
     judging.judge(draw := judging.take_next(sample, editor.user), "backed", by=editor.user)
     return {
@@ -207,6 +233,15 @@ def records(project, owner, editor, summary, work):
         "token": editor.user.tokens.get(),
         "invitation": invitations.create(project, Role.EDITOR, by=owner.user)[0],
         "user": editor.user,
+        "account": editor.user,
+        "member": project.memberships.get(user=editor.user),
+        "batch": task.batch,
+        "thread": thread,
+        "comment": thread.comments.first(),
+        "notification": editor.user.notifications.get(kind="reply"),
+        "webhook": project.webhooks.create(
+            url="http://127.0.0.1:9/", events=[], created_by=owner.user
+        ),
         "job row": SimpleNamespace(key=Job.objects.latest("pk").pk),
         "job": SimpleNamespace(key=task.run.job_group),
     }

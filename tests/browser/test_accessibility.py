@@ -55,7 +55,7 @@ def test_every_other_page_is_clean(open_desk, new_page):
     page.get_by_role("button", name="Make a link").click()
     found += faults(page)
     visitor = new_page()
-    for url in (page.get_by_label("Send this link").input_value(), desk.site.url):
+    for url in (page.get_by_label("This is the link").input_value(), desk.site.url):
         visitor.goto(url)
         found += faults(visitor)
 

@@ -1,36 +1,50 @@
 import errno
 import json
+import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
+import huggingface_hub
+import numpy as np
+import onnxruntime
 import pytest
 import torch
 from huggingface_hub import constants
 from huggingface_hub.utils import disable_progress_bars
+from sentence_transformers import SentenceTransformer
 from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from faithreview.engine.checker.findings import Case
 from faithreview.engine.checker.local import LocalChecker
-from faithreview.engine.checker.settings import DEFAULT_MODEL, SEARCH_MODEL, CheckerSettings
+from faithreview.engine.checker.settings import (
+    DEFAULT_MODEL,
+    MULTILINGUAL_SEARCH_MODEL,
+    SEARCH_MODEL,
+    CheckerSettings,
+)
 from faithreview.engine.errors import InputError, ModelUnavailableError
 from faithreview.engine.models import hub
 from faithreview.engine.models.batches import unwatched
+from faithreview.engine.models.downloads import download
 from faithreview.engine.models.entailment import EntailmentModel
-from faithreview.engine.models.hub import fetch
+from faithreview.engine.models.hardware import Hardware
+from faithreview.engine.models.hub import Checkpoint, fetch
+from faithreview.engine.models.onnx import encoders
+from faithreview.engine.models.onnx.graph import Graph
+from faithreview.engine.models.onnx.networks import OnnxEmbedder
+from faithreview.engine.models.onnx.sessions import WEIGHTS_FILE
 from faithreview.engine.models.runtime import Runtime
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
+from tests.support.site import eventually
 
 SMALL_NLI = "cross-encoder/nli-deberta-v3-xsmall"
-FLOAT32 = Runtime(torch.device("cpu"), torch.float32)
-INT8 = Runtime(torch.device("cpu"), torch.float32, int8=True)
-on_x86 = pytest.mark.skipif(
-    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="int8 needs AVX2"
-)
+FLOAT32 = Hardware(precision="float32")
 PAIRS = [
     ("The ferry leaves at nine.", "The ferry leaves at ten."),
-    ("The cat slept on the mat all day. " * 20, "A cat was asleep."),
+    ("The cat slept on the mat all day. " * 40, "A cat was asleep."),
 ]
 
 
@@ -51,43 +65,81 @@ def log_odds(model, pairs):
 
 @pytest.mark.models
 @pytest.mark.parametrize(
-    ("runtime", "tolerance"),
-    [
-        (FLOAT32, 0.001),
-        (Runtime(torch.device("cpu"), torch.bfloat16), 0.3),
-        pytest.param(INT8, 0.3, marks=on_x86),
-    ],
+    ("precision", "tolerance"), [("float32", 0.001), ("bfloat16", 0.3), ("int8", 0.3)]
 )
-def test_the_tuned_path_gives_the_stock_models_logits(runtime, tolerance):
+def test_the_tuned_path_gives_the_stock_models_logits(precision, tolerance):
     checkpoint = fetch(DEFAULT_MODEL)
     stock = AutoModelForSequenceClassification.from_pretrained(checkpoint.folder, dtype="float32")
     tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder)
     logits = stock(**tokenizer(*zip(*PAIRS, strict=True), padding=True, return_tensors="pt")).logits
 
-    found = log_odds(EntailmentModel(checkpoint, runtime), PAIRS)
+    found = log_odds(EntailmentModel(checkpoint, Hardware(precision=precision)), PAIRS)
 
     assert found == pytest.approx((logits[:, 0] - logits[:, 1]).tolist(), abs=tolerance)
 
 
-@on_x86
-def test_int8_keeps_the_small_features_beside_a_huge_one():
-    random = torch.Generator().manual_seed(0)
-    weight, x = torch.randn(32, 128, generator=random), torch.randn(2, 5, 128, generator=random)
-    weight[:, 7], x[..., 7] = 0, 100
+def in_int8(weight, x, folder):
+    with (folder / WEIGHTS_FILE).open("wb") as file:
+        graph = Graph(file, int8=True)
+        product = graph.linear("x", weight, np.zeros(len(weight), "f"))
+        (folder / "graph").write_bytes(graph.serialised({"x": np.float32}, {"y": product}))
+    return onnxruntime.InferenceSession(folder / "graph").run(None, {"x": x})[0]
 
-    error = INT8.coarse_linear(weight, torch.ones(32))(x) - (x @ weight.T + 1)
+
+def test_int8_keeps_the_small_features_beside_a_huge_one(tmp_path):
+    random = np.random.default_rng(0)
+    weight, x = (random.standard_normal((rows, 128), "f") for rows in (32, 10))
+    weight[:, 7], x[:, 7] = 0, 100
+
+    error = in_int8(weight, x, tmp_path) - x @ weight.T
 
     # Plain rounding would lose a quarter of the product.
-    assert error.norm() < 0.1 * (x @ weight.T).norm()
+    assert np.linalg.norm(error) < 0.1 * np.linalg.norm(x @ weight.T)
 
 
-@on_x86
-def test_int8_does_not_overflow_where_inputs_and_weights_are_all_at_their_largest():
-    rows = torch.eye(64)
+def test_int8_does_not_overflow_where_inputs_and_weights_are_all_at_their_largest(tmp_path):
+    rows = np.eye(64, dtype="f")
 
-    product = INT8.coarse_linear(rows, torch.zeros(64))(rows)
+    assert in_int8(rows, rows, tmp_path) == pytest.approx(rows, abs=0.02)
 
-    assert torch.allclose(product, rows, atol=0.02)
+
+@pytest.mark.models
+@pytest.mark.parametrize("name", [SEARCH_MODEL, MULTILINGUAL_SEARCH_MODEL])
+def test_a_search_model_gives_the_vectors_of_sentence_transformers(name):
+    texts = [
+        "The ferry leaves at nine.",
+        " Die Fähre fährt um neun. 工厂 ",
+        "Stalls sell fruit. " * 200,
+    ]
+    stock = SentenceTransformer(str(fetch(name).folder)).encode(texts, normalize_embeddings=True)
+
+    assert OnnxEmbedder(fetch(name), FLOAT32).embed(texts, unwatched) == pytest.approx(
+        stock, abs=1e-4
+    )
+
+
+@pytest.mark.models
+def test_a_reading_does_not_depend_on_what_is_read_with_it():
+    together, alone = (EntailmentModel(fetch(SMALL_NLI), Hardware()) for _ in range(2))
+
+    assert log_odds(together, PAIRS)[0] == log_odds(alone, PAIRS[:1])[0]
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_a_model_is_prepared_once_unless_its_folder_is_read_only(
+    tmp_path, monkeypatch, is_writable
+):
+    (tmp_path / "snapshots").mkdir()
+    checkpoint = Checkpoint("a/model", Path(copy_of(SMALL_NLI, tmp_path / "snapshots/a")), "a")
+    if not is_writable:
+        (tmp_path / "faithreview").touch()
+    prepared, build = [], encoders.deberta
+    monkeypatch.setattr(encoders, "deberta", lambda *given: prepared.append(1) or build(*given))
+
+    first, second = (log_odds(EntailmentModel(checkpoint, Hardware()), PAIRS) for _ in range(2))
+
+    assert (first, len(prepared)) == (second, 1 if is_writable else 2)
 
 
 @pytest.mark.models
@@ -214,22 +266,67 @@ def test_a_mistyped_folder_is_explained(tmp_path):
         fetch(str(tmp_path / "missing"))
 
 
-@pytest.mark.parametrize("variable", ["FAITHREVIEW_THREADS", "FAITHREVIEW_PRECISION"])
+@pytest.mark.parametrize(
+    "variable", ["FAITHREVIEW_THREADS", "FAITHREVIEW_PRECISION", "FAITHREVIEW_DEVICE"]
+)
 def test_a_bad_setting_is_named(monkeypatch, variable):
     monkeypatch.setenv(variable, "many")
 
     with pytest.raises(InputError, match=variable):
-        Runtime.best()
+        Hardware.configured()
 
 
-@pytest.mark.parametrize(("capability", "int8"), [("AVX2", True), ("DEFAULT", False)])
-@on_x86
-def test_int8_is_chosen_only_where_it_has_a_kernel(monkeypatch, capability, int8):
-    monkeypatch.delenv("FAITHREVIEW_PRECISION", raising=False)
-    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: None)
-    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
+def test_a_device_that_is_not_there_is_named(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
 
-    assert Runtime.best() == Runtime(torch.device("cpu"), torch.float32, int8)
+    with pytest.raises(InputError, match="FAITHREVIEW_DEVICE is cuda"):
+        Runtime.on(Hardware("cuda"))
+
+
+@pytest.mark.parametrize(
+    ("failure", "advice"),
+    [
+        ("CAS service error: 403", "HF_HUB_DISABLE_XET"),
+        ("No space left on device (os error 28)", "disk is full"),
+    ],
+)
+def test_a_failure_of_the_xet_transfer_is_explained(tmp_path, monkeypatch, failure, advice):
+    def xet_get(*_, **__):
+        raise RuntimeError(failure)
+
+    assert hasattr(huggingface_hub.file_download, xet_get.__name__)
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", xet_get)
+
+    with pytest.raises(ModelUnavailableError, match=advice):
+        hub.fetch_config("owner/model")
+
+
+def test_progress_follows_the_bytes_received_while_xet_has_written_none(tmp_path, monkeypatch):
+    reports = []
+
+    def snapshot_download(*_, tqdm_class, **__):
+        received, _written, files = (tqdm_class(unit=unit, total=0) for unit in ("B", "B", "it"))
+        files.update(500)
+        received.update(400)
+        eventually(lambda: reports and reports[-1].done, 10)
+        received.update(700)
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+
+    download("owner/model", None, {"model.safetensors": 1000}, reports.append)
+
+    assert [(each.done, each.total) for each in reports if each.done] == [(400, 1000), (1000, 1000)]
+
+
+@pytest.mark.models
+def test_the_default_check_needs_no_torch():
+    code = "import sys; sys.modules['torch'] = None; import faithreview; "
+    code += "assert faithreview.check('The ferry is red.', 'The ferry is blue.').unsupported"
+
+    subprocess.run(
+        [sys.executable, "-c", code], check=True, env=os.environ | {"FAITHREVIEW_DEVICE": "cpu"}
+    )
 
 
 def test_importing_the_checker_and_the_metrics_loads_no_torch():

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -95,19 +96,19 @@ def test_the_hub_is_asked_for_the_pinned_commit(cache, monkeypatch):
 
     def model_info(_, name, revision, **options):
         asked.append((name, revision))
-        return SimpleNamespace(siblings=[SimpleNamespace(rfilename="model.safetensors")])
+        return SimpleNamespace(siblings=[SimpleNamespace(rfilename="model.safetensors", size=1)])
 
-    def download(name, file, revision, **options):
+    def download(name, revision, *_):
         asked.append((name, revision))
-        return f"{revision}/{file}"
+        return Path(revision)
 
     monkeypatch.setattr(HfApi, "model_info", model_info)
-    monkeypatch.setattr(hub, "hf_hub_download", download)
+    monkeypatch.setattr(hub, "download", download)
 
     hub.require(PINNED)
     hub.fetch(PINNED)
 
-    assert asked == [(PINNED, PINS[PINNED])] * 3
+    assert asked == [(PINNED, PINS[PINNED])] * 4
 
 
 @pytest.mark.models

@@ -12,6 +12,7 @@ from faithreview.engine.checker.retriever import Retriever
 from faithreview.engine.checker.settings import ADAPTERS, DEFAULT_MODEL, SECOND_MODEL
 from faithreview.engine.models.batches import unwatched
 from faithreview.engine.models.entailment import EntailmentModel
+from faithreview.engine.models.hardware import Hardware
 from faithreview.engine.models.hub import fetch
 from faithreview.engine.models.pins import PINS
 from faithreview.engine.models.runtime import Runtime
@@ -128,7 +129,9 @@ def test_training_changes_a_verdict_and_the_saved_adapter_keeps_the_change(tmp_p
     steps = list(trainer.train(inputs))
     trainer.save(tmp_path, credit="Nobody")
 
-    [after] = EntailmentModel(checkpoint, FLOAT32, adapter=tmp_path).read([pair], unwatched)
+    [after] = EntailmentModel(checkpoint, Hardware(), adapter=tmp_path, keep=False).read(
+        [pair], unwatched
+    )
     assert steps[0].predictions[0][1] > 2
     assert after.log_odds < -2
     start, end = after.token_scores.offsets[after.token_scores.values[:, 0].argmax()]

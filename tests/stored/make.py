@@ -11,23 +11,27 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from allauth.mfa.totp.internal.auth import TOTP
+from allauth.socialaccount.models import SocialAccount
 from django.conf import global_settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from apps.accounts import hashing, invitations, projects, users
 from apps.accounts.access import admit
-from apps.accounts.models import Role, Token
+from apps.accounts.models import Role, Token, User
 from apps.exchange import exports
 from apps.exchange.specs import ExportSpec
 from apps.operations.backup import saving
 from apps.operations.backup.archive import this_release
 from apps.scoring import selftests
+from apps.webhooks import hooks
 from faithreview.engine.metrics.similarity import EmbeddingMetric
 from tests import stored
 from tests.apps.conftest import checker, person, work  # noqa: F401 - fixtures
 from tests.support import campaigns, documents, teams, texts
 from tests.support.llm import honestly
+from tests.support.receivers import webhook_receiver
 from tests.support.site import PASSWORD
 
 REFERENCE = f"{texts.BACKED} {texts.ALSO_INVENTED} {texts.ALSO_BACKED}"
@@ -70,6 +74,7 @@ def test_make(person, work, llm, tmp_path, monkeypatch):
     settle_omissions(owner, work)
     adopt_a_checker(owner, work)
     write_and_sample(owner, work, llm)
+    work_as_a_team(owner, editor, work)
     with monkeypatch.context() as patch:
         patch.setattr(hashing, "new_secret", lambda: stored.TOKEN.removeprefix("frv_"))
         editor.client.post(reverse("tokens"), {"name": "Nightly"})
@@ -187,6 +192,25 @@ def adopt_a_checker(owner, work):
     owner.post("own-checker")
     work()
     owner.post("adopt-improvement", owner.project.improvements.get(outcome="better"))
+
+
+def work_as_a_team(owner, editor, work):
+    project = projects.create("Team", by=owner.user)
+    project.memberships.create(user=editor.user, role=Role.EDITOR)
+    owner, editor = (replace(each, project=project) for each in (owner, editor))
+    owner.call("PATCH", "settings", body={"needs_second_person": True, "only_owners_export": True})
+    with webhook_receiver() as receiver:
+        admin = User.objects.get(is_admin=True)
+        hooks.create(project, receiver.url, ["check.finished"], may_be_private=True, by=admin)
+        summary = owner.paste()
+        work()
+    owner.post("start-thread", summary, serial=2, text="@editor, is this so?")
+    owner.post("assign", summary, assignee=editor.user.key, due="2027-01-15")
+    owner.judge(summary, 2, "backed")
+    owner.sign_off(summary)
+    careful = users.create("careful@example.com", PASSWORD)
+    TOTP.activate(careful, "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP")
+    SocialAccount.objects.create(user=careful, provider="oidc", uid="1")
 
 
 def leave_unfinished(owner):

@@ -32,7 +32,14 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 #: Models that hold nothing worth keeping. Every other one needs a row in the newest stored data.
 TRANSIENT_APPS = {"auth", "axes", "contenttypes", "sessions"}
-TRANSIENT_MODELS = {"jobs.Worker", "review.Presence"}
+TRANSIENT_MODELS = {
+    "jobs.Worker",
+    "review.Presence",
+    "account.EmailAddress",
+    "account.EmailConfirmation",
+    "socialaccount.SocialApp",
+    "socialaccount.SocialToken",
+}
 
 MIGRATION = """
 from django.db import migrations, models
@@ -102,6 +109,7 @@ def check_verdicts(owner):
         ("tolls", 1, texts.ALSO_BACKED, "backed", "campaign"),
     ]
     assert "Küste" in owner.export()[0].values()
+    assert (owner.listed(q="fahre 620"), owner.listed(q="penguins")) == (["Fähre 🚲"], ["Tolls"])
     tolls = owner.project.summaries.get(external_id="tolls")
     flagged = read_by_api(tolls)["sentences"][1]
     assert (flagged["suggested_fix"], flagged["miscitation"]) == (None, None)

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from apps.api.serializers.base import EstimateSerializer, Maybe, OneOf, Shape, Text
+from apps.api.serializers.base import Maybe, OneOf, OptionalIntervalSerializer, Shape, Text
 from apps.api.serializers.campaigns import ParticipantSerializer
 from apps.corpus.models import Decision
 from faithreview.engine.checker.findings import ErrorType
@@ -40,7 +40,7 @@ class RateSerializer(Shape):
     name = serializers.CharField()
     hits = serializers.IntegerField()
     of = serializers.IntegerField()
-    estimate = EstimateSerializer()
+    estimate = OptionalIntervalSerializer()
 
 
 class SystemRatesSerializer(Shape):
@@ -51,7 +51,7 @@ class SystemRatesSerializer(Shape):
 class CheckerAccuracySerializer(Shape):
     false_passes = RateSerializer()
     false_fails = RateSerializer()
-    balanced_accuracy = EstimateSerializer(source="balanced")
+    balanced_accuracy = OptionalIntervalSerializer(source="balanced")
 
 
 class CampaignResultsSerializer(Shape):

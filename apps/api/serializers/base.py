@@ -78,7 +78,7 @@ class SliceSerializer(Shape):
     end = serializers.IntegerField()
 
 
-class EstimateSerializer(Shape):
+class OptionalIntervalSerializer(Shape):
     """A figure with its 95% interval. Each is null where there is too little to tell."""
 
     value = serializers.FloatField(allow_null=True)

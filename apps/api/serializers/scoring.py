@@ -1,7 +1,14 @@
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
-from apps.api.serializers.base import EstimateSerializer, JobSerializer, Maybe, OneOf, Shape, Text
+from apps.api.serializers.base import (
+    JobSerializer,
+    Maybe,
+    OneOf,
+    OptionalIntervalSerializer,
+    Shape,
+    Text,
+)
 from apps.api.serializers.summaries import FilterSerializer
 from apps.scoring.models import Against, StopCause
 from faithreview.engine.metrics import METRICS
@@ -124,8 +131,8 @@ class NewSelfTestSerializer(Shape):
 class SystemRowSerializer(Shape):
     system = serializers.CharField()
     count = serializers.IntegerField()
-    pass_rate = EstimateSerializer()
-    mean = EstimateSerializer()
+    pass_rate = OptionalIntervalSerializer()
+    mean = OptionalIntervalSerializer()
     flag_rate = serializers.FloatField(allow_null=True)
     unchecked = serializers.IntegerField()
 
@@ -144,8 +151,8 @@ class AccuracyQuerySerializer(Shape):
 
 class MetricAccuracySerializer(Shape):
     count = serializers.IntegerField(source="accuracy.count")
-    false_pass_rate = EstimateSerializer(source="accuracy.false_pass_rate")
-    false_fail_rate = EstimateSerializer(source="accuracy.false_fail_rate")
-    balanced_accuracy = EstimateSerializer(source="accuracy.balanced_accuracy")
-    roc_auc = EstimateSerializer(source="accuracy.roc_auc")
+    false_pass_rate = OptionalIntervalSerializer(source="accuracy.false_pass_rate")
+    false_fail_rate = OptionalIntervalSerializer(source="accuracy.false_fail_rate")
+    balanced_accuracy = OptionalIntervalSerializer(source="accuracy.balanced_accuracy")
+    roc_auc = OptionalIntervalSerializer(source="accuracy.roc_auc")
     suggested_threshold = serializers.FloatField(source="suggestion.threshold", allow_null=True)

@@ -22,7 +22,7 @@ class FilterSerializer(Shape):
 
     q = Text(
         required=False,
-        help_text="Words that are all in its title, id and text, in its source or in a comment. Or its key.",
+        help_text="Words in its title, id and text, its source or a comment. Or its key.",
     )
     state = OneOf(State, required=False)
     error_type = OneOf(ErrorType, required=False)

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis import GenerationMode, checks
 
 from apps.scoring.plans import Plan
+from apps.webhooks import sending
 
 CHECKS = [
     checks.not_a_server_error,
@@ -33,6 +34,8 @@ def schema(monkeypatch, records):
         signal.disconnect(close_old_connections)
     # A run would otherwise ask the hub for the models of every metric that it is given.
     monkeypatch.setattr(Plan, "steps", [])
+    # Nor may a made-up address for a webhook be looked up.
+    monkeypatch.setattr(sending, "addresses_of", lambda *_, **__: [])
     yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
@@ -48,6 +51,7 @@ def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(
     headers = {"Authorization": editor.client.defaults["HTTP_AUTHORIZATION"]}
     keys = {f"{name}s".replace("ys", "ies"): record.key for name, record in records.items()}
     keys["error-rates"] = records["sample"].key
+    keys |= {"run-metrics": records["run_metric"].key, "batches": records["batch"].key}
     succeeded = set()
 
     for operation in (result.ok() for result in schema.get_all_operations()):

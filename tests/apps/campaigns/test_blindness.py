@@ -36,7 +36,14 @@ SECRET_FINDINGS = {
 ALWAYS_HIDDEN = [
     *("secret claim", "faulty-claim", "secret fix", "secret miscitation"),
     *("secret-id", "Secret title", "secret-system", "secret-cell"),
-    *("secret note", "secret omission", "ann@example", "editor@example", "circumstance</span>"),
+    *(
+        "secret note",
+        "secret omission",
+        "secret comment",
+        "ann@example",
+        "editor@example",
+        "circumstance</span>",
+    ),
 ]
 THE_CHECKERS = ["The source lacks this", "secret reference", "nextFlag", "data-left-out"]
 
@@ -69,6 +76,7 @@ def judged(launch, ann, bob, editor, work):
         fault = {"note": "A secret note", "error_type": "circumstance"}
         editor.judge(campaign.items.get().summary, 2, "not_backed", **fault)
         editor.decide(campaign.items.get().summary, "mark", texts.TOLLS, note="A secret omission")
+        editor.post("start-thread", campaign.items.get().summary, text="A secret comment")
         complete(ann, take(ann, campaign), **fault)
         return campaign
 
