@@ -1,5 +1,6 @@
 """Fills the site's database in bulk, as if people had been at work. It runs in its own process."""
 
+import random
 import sys
 
 from faithreview.cli.database import open_database
@@ -7,14 +8,17 @@ from faithreview.cli.database import open_database
 open_database()
 
 from django.db import transaction  # noqa: E402
+from django.db.models import F  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from apps.accounts import tokens  # noqa: E402
 from apps.accounts.models import AuditEntry, Project, Role, User  # noqa: E402
+from apps.campaigns.models import Assignment, Campaign, Item, Participant, Slot  # noqa: E402
 from apps.core.paging import id_chunks  # noqa: E402
 from apps.corpus.models import Decision, Sentence, State, Summary  # noqa: E402
 from apps.review.models import Judgment, Mode, Purpose, Review  # noqa: E402
 from benchmarks.workload import LEFT_TO_JUDGE  # noqa: E402
+from faithreview.engine.checker.findings import ErrorType  # noqa: E402
 
 
 def judgments() -> None:
@@ -54,6 +58,70 @@ def _judge(ids: list[int], editor: User) -> None:
     )
 
 
+def verdicts() -> None:
+    """Flag one sentence in ten, with each error type in turn. Editors have passed them all."""
+    sentences = Sentence.objects.exclude(judgment="").alias(luck=F("pk") * 7919 % 1000)
+    sentences.update(status="checked", verdict=Decision.BACKED, score=0.9)
+    for at, error_type in enumerate(ErrorType):
+        own = sentences.filter(luck__gte=10 * at, luck__lt=10 * at + 10)
+        own.update(verdict=Decision.NOT_BACKED, score=0.1, error_type=error_type)
+
+
+@transaction.atomic
+def answers() -> None:
+    """Fill the campaign's slots. People differ on about a sentence in seven."""
+    campaign, luck = Campaign.objects.get(), random.Random(0)
+    people = list(campaign.participants.all())
+    for ids in id_chunks(campaign.items.all(), 500):
+        items = campaign.items.in_bulk(ids)
+        chosen = {pk: luck.sample(people, campaign.reviews_per_summary) for pk in ids}
+        slots = list(campaign.slots.filter(item__in=ids))
+        given = [(items[each.item_id], chosen[each.item_id].pop()) for each in slots]
+        for slot, assignment in zip(slots, _answered(given, luck), strict=True):
+            slot.assignment, slot.free_at = assignment, None
+        Slot.objects.bulk_create(
+            slots,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["assignment", "free_at"],
+        )
+
+
+def _answered(given: list[tuple[Item, Participant]], luck: random.Random) -> list[Assignment]:
+    blind = {"purpose": Purpose.CAMPAIGN, "mode": Mode.BLIND}
+    reviews = Review.objects.bulk_create(
+        Review(
+            summary_id=item.summary_id,
+            revision_id=item.revision_id,
+            user_id=who.user_id,
+            submitted_at=timezone.now(),
+            **blind,
+        )
+        for item, who in given
+    )
+    sentences = Review.objects.filter(pk__in=[each.pk for each in reviews])
+    Judgment.objects.bulk_create(
+        Judgment(
+            review_id=review,
+            sentence_id=sentence,
+            author_id=user,
+            value=Decision.NOT_BACKED
+            if (is_fault := (sentence % 10 == 0) != (luck.random() < 0.05))
+            else Decision.BACKED,
+            error_type=luck.choice(["figure", "figure", "extra"]) if is_fault else "",
+            active_ms=luck.randint(2000, 9000),
+            **blind,
+        )
+        for review, user, sentence in sentences.values_list("pk", "user", "summary__sentences")
+    )
+    return Assignment.objects.bulk_create(
+        Assignment(
+            participant=who, item=item, review=review, use="work", number=1, progress="submitted"
+        )
+        for (item, who), review in zip(given, reviews, strict=True)
+    )
+
+
 @transaction.atomic
 def annotators(count: str) -> None:
     """Print each one's email and token."""
@@ -65,4 +133,5 @@ def annotators(count: str) -> None:
 
 
 if __name__ == "__main__":
-    {"judgments": judgments, "annotators": annotators}[sys.argv[1]](*sys.argv[2:])
+    steps = {each.__name__: each for each in (judgments, verdicts, annotators, answers)}
+    steps[sys.argv[1]](*sys.argv[2:])

@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that `--help` loads neither Django nor a model.
 """
 
+import os
+
 import click
 
 from faithreview.cli.agreement import agreement
@@ -52,3 +54,5 @@ from faithreview.cli.users import user
 @click.version_option(package_name="faithreview")
 def main() -> None:
     """Check each sentence of a machine-written summary against its source."""
+    # NumPy's sums here are small. Its own threads would only spin on the cores that models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

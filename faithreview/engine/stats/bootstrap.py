@@ -1,7 +1,9 @@
 """Intervals for figures whose rows come in groups, such as the sentences about one source."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -15,6 +17,7 @@ FEWEST_GROUPS = 5
 _RESAMPLES = 1000
 # With this many rows the interval is narrow, and fewer resamples place it well enough.
 _MANY_ROWS, _RESAMPLES_OF_MANY = 10_000, 200
+_FEW_GROUPS = 200
 _DRAWS_AT_A_TIME = 1_000_000
 
 
@@ -28,12 +31,21 @@ class Estimate:
 
     @classmethod
     def of(cls, value: float | None, resampled: Iterable[float | None]) -> Self:
-        defined = [each for each in resampled if each is not None]
-        if value is None or not defined:
+        return cls.between(value, np.array([each for each in resampled if each is not None]))
+
+    @classmethod
+    def between(cls, value: float | None, resampled: Numbers) -> Self:
+        if value is None or not len(resampled):
             return cls(value)
-        low, high = np.quantile(defined, [0.025, 0.975])
+        # As `np.quantile` gives them, which takes five times as long over its checks.
+        places = np.array([0.025, 0.975]) * (len(resampled) - 1)
+        low, high = np.interp(places, np.arange(len(resampled)), np.sort(resampled)).tolist()
         # Rows that are all alike give no width, which would claim a certainty that is not there.
-        return cls(value) if np.isclose(low, high) else cls(value, float(low), float(high))
+        return (
+            cls(value)
+            if math.isclose(low, high, rel_tol=1e-5, abs_tol=1e-8)
+            else cls(value, low, high)
+        )
 
     def __format__(self, spec: str) -> str:
         if self.value is None:
@@ -74,7 +86,7 @@ class Totals:
         with np.errstate(divide="ignore", invalid="ignore"):
             found = statistic(self._sums.T)
         value = float(found[0]) if np.isfinite(found[0]) else None
-        return Estimate.of(value, found[1:][np.isfinite(found[1:])])
+        return Estimate.between(value, found[1:][np.isfinite(found[1:])])
 
 
 def sums_by(groups: Sequence[Hashable], table: NDArray[np.generic]) -> Numbers:
@@ -86,11 +98,24 @@ def sums_by(groups: Sequence[Hashable], table: NDArray[np.generic]) -> Numbers:
 
 
 def _resampled_sums(by_group: Numbers) -> Iterator[Numbers]:
-    if (count := len(by_group)) >= FEWEST_GROUPS:
-        generator = np.random.default_rng(count)
-        wanted = _RESAMPLES if count <= _MANY_ROWS else _RESAMPLES_OF_MANY
-        step = max(_DRAWS_AT_A_TIME // count, 1)
-        for done in range(0, wanted, step):
-            drawn = generator.integers(count, size=(min(step, wanted - done), count))
-            drawn += count * np.arange(len(drawn))[:, None]
-            yield np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape) @ by_group
+    if (count := len(by_group)) < FEWEST_GROUPS:
+        return
+    if count <= _FEW_GROUPS:
+        yield _times_drawn(count) @ by_group
+        return
+    # Ten thousand summaries have some hundred patterns of answers. Drawing how often each pattern
+    # comes up is the same as drawing the summaries.
+    patterns, frequencies = np.unique(by_group, axis=0, return_counts=True)
+    generator = np.random.default_rng(count)
+    wanted = _RESAMPLES if len(patterns) <= _MANY_ROWS else _RESAMPLES_OF_MANY
+    step = max(_DRAWS_AT_A_TIME // len(patterns), 1)
+    for done in range(0, wanted, step):
+        yield generator.multinomial(count, frequencies / count, min(step, wanted - done)) @ patterns
+
+
+@cache
+def _times_drawn(count: int) -> NDArray[np.uint8]:
+    """A row for each resample. Fifty people make 1,225 pairs, which all ask for a few of these."""
+    drawn = np.random.default_rng(count).integers(count, size=(_RESAMPLES, count))
+    drawn += count * np.arange(_RESAMPLES)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.uint8)

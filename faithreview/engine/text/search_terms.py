@@ -6,13 +6,14 @@ words, because each would cut and fold them in its own way.
 
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise, repeat
 
 import regex
 
 # A long text is indexed in stretches, since PostgreSQL takes at most a megabyte of words for one.
 _STRETCH, _OVERLAP = 60_000, 2_000
 _LONGEST_WORD = 100
+_PUNCTUATION = ".,;:!?\"'()[]*“”‘’"
 # Accents, the optional vowels of Hebrew and Arabic, and invisible marks such as a soft hyphen.
 _IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\p{Cf}]")
 _PLAIN = str.maketrans(
@@ -30,14 +31,13 @@ _PART = regex.compile(rf"(?V1){_LETTERS}")
 def stretches_of(text: str) -> Iterator[str]:
     """Yield the distinct words of each stretch, with spaces between them."""
     for start in range(0, max(len(text) - _OVERLAP, 1), _STRETCH - _OVERLAP):
-        words = set(text[start : start + _STRETCH].lower().split())
-        # Most words are plain already, and this spares them the regular expression.
-        odd = [
-            each
-            for each in words
-            if not (each.isascii() and each.isalnum()) or len(each) > _LONGEST_WORD
-        ]
-        words.difference_update(odd)
+        chunks = text[start : start + _STRETCH].lower().split()
+        words = set(map(str.strip, chunks, repeat(_PUNCTUATION)))
+        # Most words are plain by now, and this spares them the regular expression.
+        odd = {*filterfalse(str.isalnum, words), *filterfalse(str.isascii, words)}
+        if max(map(len, words), default=0) > _LONGEST_WORD:
+            odd = set(words)
+        words -= odd
         words.update(*map(_indexed, odd))
         yield " ".join(words)
 

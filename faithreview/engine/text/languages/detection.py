@@ -26,6 +26,8 @@ _PREVAILING = 0.8
 _PLAINLY = 30
 # Fewer words than this do not tell a rare language from its common neighbour.
 _FEWEST_FOR_RARE = 5
+# Where this share of the words is common, the few names cannot have decided.
+_MOSTLY = 0.9
 
 
 def language_of(text: str, expected: Language | None = None) -> Language:
@@ -71,7 +73,8 @@ def _identify_sample(sample: str, expected: Language | None) -> Language | None:
         return ENGLISH
     if len(common) < _FEWEST_FOR_RARE:
         best = max((each for each in chances if each.is_known), key=chances.__getitem__)
-    unnamed = _chances(" ".join(common))
+    has_names = len(common) < _MOSTLY * len(words)
+    unnamed = _chances(" ".join(common)) if has_names else chances
     is_plain = chances[best] > _PLAINLY * chances[ENGLISH] and unnamed[best] > 3 * unnamed[ENGLISH]
     return best if is_plain else None
 
