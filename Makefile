@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --prefer-binary --constraint constraints.txt
+
+# On Linux, the usual build of torch brings gigabytes of CUDA. `make GPU=1` takes that one.
+CPU_TORCH := $(if $(GPU),,$(filter Linux,$(shell uname)))
 
 .PHONY: run install test test-all lint format constraints
 
@@ -31,13 +34,15 @@ format: .venv/.installed-dev
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
-# Pins what is installed. The suffix of a CPU build of torch would not resolve everywhere.
+# What is installed, as upper limits: an older Mac needs older builds, and Python 3.15 newer ones.
 constraints:
-	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable | \
+		sed 's/+cpu$$//; s/==/<=/; s/$$/; python_version < "3.15"/' > constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "faithreview needs Python 3.11 or later. Name one with: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+	$(if $(CPU_TORCH),$(PIP) --no-deps --retries 1 --extra-index-url https://download.pytorch.org/whl/cpu torch)
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable .

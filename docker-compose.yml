@@ -30,7 +30,7 @@ x-heartbeat: &heartbeat
 services:
   web:
     <<: *app
-    command: serve --host 0.0.0.0 --port 8000 --no-browser --no-worker
+    command: serve --host 0.0.0.0 --port 8000 --no-browser --no-worker --processes ${WEB_PROCESSES:-2}
     ports:
       # Only this machine and its proxy can reach it, unless you say otherwise.
       - "${PUBLISH_AT:-127.0.0.1:8000}:8000"
@@ -71,7 +71,7 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    # It carries only wake-ups, so it needs no disk.
+    # It holds only wake-ups and cached counts, so it needs no disk.
     command: ["redis-server", "--save", "", "--requirepass", "${REDIS_PASSWORD:?}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?}

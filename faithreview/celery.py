@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 import django
 from celery import Celery
@@ -23,6 +24,7 @@ _WAKE_UP_SECONDS = 10
 
 
 def main(lane: str, name: str) -> None:
+    parent = _take_stdin()
     logs.capture_everything()
     django.setup()
 
@@ -30,6 +32,9 @@ def main(lane: str, name: str) -> None:
     from apps.jobs.runner import Runner
     from apps.jobs.sweeper import Sweeper
 
+    if lane == Lane.MODEL and hasattr(os, "nice"):
+        # The models use every core. Someone who is waiting for a page goes first.
+        os.nice(10)
     runner = Runner(name, lane)
     queue = f"faithreview.{lane}"
 
@@ -46,7 +51,7 @@ def main(lane: str, name: str) -> None:
             raise
 
     Sweeper(runner, wake).start()
-    threading.Thread(target=_exit_with_parent, args=[name], daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[parent, name], daemon=True).start()
     # Threads, because a model must not be loaded before a fork, and Windows has none.
     app.WorkController(
         hostname=name,
@@ -66,11 +71,22 @@ def _outside_celery(work: Callable[[], None]) -> None:
         connection.close()
 
 
-def _exit_with_parent(name: str) -> None:
-    """The supervisor holds the other end of stdin, which closes however the supervisor ends."""
+def _take_stdin() -> int:
+    """Move the supervisor's pipe off stdin, and return its new descriptor.
+
+    On Windows, SciPy's import asks about stdin, and would wait for ever behind a pending read.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open() as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _exit_with_parent(pipe: int, name: str) -> None:
+    """The supervisor holds the other end of the pipe, which closes however the supervisor ends."""
     from faithreview.supervisor import dismiss
 
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     with suppress(Error):
         dismiss(name)
     os._exit(0)

@@ -13,6 +13,7 @@ from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.crypto import salted_hmac
 
 from faithreview.engine.errors import InputError
 from faithreview.engine.llm import endpoints
@@ -175,6 +176,23 @@ def redis_url() -> str:
         checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
         return parts._replace(query=urlencode(checks | dict(parse_qsl(parts.query)))).geturl()
     return url
+
+
+def cache(redis: str, home: Path) -> dict[str, Any]:
+    """It holds counts and rate limits, so while Redis is away the site goes on without them."""
+    if not redis:
+        return {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+    return {
+        "BACKEND": "django_redis.cache.RedisCache",
+        "LOCATION": redis,
+        # Two sites may use one Redis.
+        "KEY_PREFIX": f"faithreview:{salted_hmac('cache', '', secret_key(home)).hexdigest()[:8]}",
+        "OPTIONS": {
+            "IGNORE_EXCEPTIONS": True,
+            "SOCKET_CONNECT_TIMEOUT": 0.3,
+            "SOCKET_TIMEOUT": 0.3,
+        },
+    }
 
 
 def mail() -> dict[str, Any]:

@@ -110,6 +110,8 @@ WHITENOISE_USE_FINDERS = True
 # Data
 
 DATABASES = {"default": environment.database(HOME)}
+REDIS_URL = environment.redis_url()
+CACHES = {"default": environment.cache(REDIS_URL, HOME)}
 START_TIMEOUT = environment.number("FAITHREVIEW_START_TIMEOUT", 60, least=0)
 BACKUP_BEFORE_MIGRATING = environment.choice("FAITHREVIEW_BACKUP_BEFORE_MIGRATING", "1", "0") == "1"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -231,7 +233,6 @@ SUMMARISERS = [
 
 # Jobs
 
-REDIS_URL = environment.redis_url()
 JOB_DEADLINE = timedelta(seconds=environment.number("FAITHREVIEW_JOB_DEADLINE", 300))
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

@@ -25,7 +25,7 @@ from apps.jobs.models import Job, Lane
 
 logger = logging.getLogger("apps.jobs")
 
-_SECONDS_BETWEEN_LOOKS = 1
+_SECONDS_BETWEEN_LOOKS = 2
 
 
 class Supervisor:

@@ -75,9 +75,9 @@ def needs_proof(invitation: Invitation) -> bool:
 def mail_proof(invitation: Invitation, email: str, link: str) -> None:
     """Send the link again, with a signature that ties it to this address."""
     require_admitted(invitation, email)
-    if not cache.add(
-        f"proof:{invitation.key}:{hashing.hash_of(email)}", True, _SECONDS_BETWEEN_PROOFS
-    ):
+    name = f"proof:{invitation.key}:{hashing.hash_of(email)}"
+    # With the cache away, this gives None.
+    if cache.add(name, True, _SECONDS_BETWEEN_PROOFS) is False:
         return
     query = urlencode({"proof": signing.Signer(salt=invitation.key).sign(email)})
     mail.send(email, "invitation", invitation=invitation, link=f"{link}?{query}")

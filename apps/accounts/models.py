@@ -90,6 +90,7 @@ class Project(Keyed):
     only_owners_export = models.BooleanField(default=False)
     #: Summaries are deleted this many days after they were added. None keeps them.
     retention_days = models.PositiveIntegerField(null=True, blank=True)
+    is_example = models.BooleanField(default=False)
     #: Set when deletion begins, which hides the project while its rows are removed.
     deleted_at = models.DateTimeField(null=True, editable=False)
 

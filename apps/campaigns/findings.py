@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from apps.campaigns.access import items_of
 from apps.campaigns.models import Campaign
@@ -14,7 +15,8 @@ from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.stats.bootstrap import Estimate
 from faithreview.engine.stats.rates import balanced_accuracy, rate
 
-_VERDICTS = (Decision.BACKED, Decision.NOT_BACKED)
+_VERDICTS = (Decision.BACKED.value, Decision.NOT_BACKED.value)
+_is_fault = attrgetter("is_fault")
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ class Findings:
         return _rate(
             name or "no type agreed",
             self.labelled,
-            lambda voted: _is_fault(voted) and voted.error_type == name,
+            lambda voted: voted.is_fault and voted.error_type == name,
             self.weights,
         )
 
@@ -169,10 +171,6 @@ def _rate(
 ) -> Rate:
     hits, items = list(map(test, sentences)), [voted.item for voted in sentences]
     return Rate(name, sum(hits), len(hits), rate(hits, items, [weights[i] for i in items]))
-
-
-def _is_fault(voted: SentenceVotes) -> bool:
-    return voted.label == Decision.NOT_BACKED
 
 
 def _is_wrong(voted: SentenceVotes) -> bool:

@@ -270,6 +270,17 @@ class Progress(models.TextChoices):
 STATUSES = ("counted", "surplus", "unfinished", "skipped", "gold", "practice", "excluded")
 
 
+def status_of(participant: Participant, use: str, progress: str, *, has_slot: bool) -> str:
+    """One of `STATUSES`. Only answers that are "counted" go into the results."""
+    if progress == Progress.SUBMITTED and has_slot:
+        return "counted"
+    if use != Use.WORK:
+        return use
+    if progress != Progress.SUBMITTED:
+        return "skipped" if progress == Progress.SKIPPED else "unfinished"
+    return "excluded" if participant.status == ParticipantStatus.EXCLUDED else "surplus"
+
+
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def living(self) -> "AssignmentQuerySet":
         return self.filter(item__summary__batch__deleted_at=None)
@@ -336,14 +347,8 @@ class Assignment(Keyed):
 
     @property
     def status(self) -> str:
-        """One of `STATUSES`. Only answers that are "counted" go into the results."""
-        if self.progress == Progress.SUBMITTED and hasattr(self, "slot"):
-            return "counted"
-        if self.use != Use.WORK:
-            return self.use
-        if self.progress != Progress.SUBMITTED:
-            return "skipped" if self.progress == Progress.SKIPPED else "unfinished"
-        return "excluded" if self.participant.status == ParticipantStatus.EXCLUDED else "surplus"
+        has_slot = self.progress == Progress.SUBMITTED and hasattr(self, "slot")
+        return status_of(self.participant, self.use, self.progress, has_slot=has_slot)
 
 
 class OmissionAnswer(models.Model):

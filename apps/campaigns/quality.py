@@ -16,6 +16,7 @@ from apps.campaigns.models import (
     Progress,
     Ruling,
     Use,
+    status_of,
 )
 from apps.campaigns.votes import Vote, votes_in
 from apps.corpus.models import Decision
@@ -30,8 +31,8 @@ class Tally:
     def __bool__(self) -> bool:
         return self.of > 0
 
-    def add(self, hit: bool) -> None:
-        self.hits, self.of = self.hits + hit, self.of + 1
+    def add(self, hit: bool, times: int = 1) -> None:
+        self.hits, self.of = self.hits + hit * times, self.of + times
 
     @property
     def rate(self) -> float | None:
@@ -75,10 +76,7 @@ def records_of(campaign: Campaign) -> list[Record]:
     records = {each.pk: Record(each) for each in campaign.participants.select_related("user")}
     assignments = Assignment.objects.living().filter(participant__in=records)
     submitted = assignments.filter(progress=Progress.SUBMITTED)
-    for each in assignments.select_related("participant", "slot"):
-        records[each.participant_id].statuses[each.status] += 1
-        if each.is_practice and each.progress == Progress.SKIPPED:
-            records[each.participant_id].skipped_exercises += 1
+    _count_statuses(records, assignments)
     unaided = submitted.exclude(seen_before=True)
     for who, vote, truth in _beside_truth(unaided.filter(use=Use.GOLD)):
         records[who].gold.add(vote.value, truth)
@@ -88,6 +86,16 @@ def records_of(campaign: Campaign) -> list[Record]:
     _compare(records, submitted.filter(Q(use=Use.WORK) | Q(slot__isnull=False)))
     _time(records, submitted.exclude(use=Use.PRACTICE))
     return list(records.values())
+
+
+def _count_statuses(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
+    kinds = assignments.annotate(has_slot=Q(slot__isnull=False))
+    counts = kinds.values_list("participant", "use", "progress", "has_slot").annotate(Count("pk"))
+    for who, use, progress, has_slot, count in counts:
+        record = records[who]
+        record.statuses[status_of(record.participant, use, progress, has_slot=has_slot)] += count
+        if (use, progress) == (Use.PRACTICE, Progress.SKIPPED):
+            record.skipped_exercises += count
 
 
 def _beside_truth(assignments: QuerySet[Assignment]) -> list[tuple[int, Vote, str]]:
@@ -113,10 +121,14 @@ def _mark_adjudicated(
 
 
 def _compare(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
-    for votes in votes_in(assignments).values():
-        for who, other in permutations(votes, 2):
-            if records[other].participant.status != ParticipantStatus.EXCLUDED:
-                records[who].agreement.add(votes[who].value == votes[other].value)
+    meetings = Counter(
+        (who, other, own.value == theirs.value)
+        for votes in votes_in(assignments).values()
+        for (who, own), (other, theirs) in permutations(votes.items(), 2)
+    )
+    for (who, other, agreed), times in meetings.items():
+        if records[other].participant.status != ParticipantStatus.EXCLUDED:
+            records[who].agreement.add(agreed, times)
 
 
 def _time(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:

@@ -1,8 +1,8 @@
 """The answers that count for each sentence, and the final label that follows from them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -12,6 +12,9 @@ from apps.campaigns.models import Assignment, ItemQuerySet, Ruling, Slot
 from apps.corpus.models import Decision, Placement
 from apps.review.models import Judgment
 from faithreview.engine.assessment.votes import Votes
+
+# An enumeration's member is slow to look up, and these are read for every vote.
+_NOT_BACKED, _NO_CLAIM = Decision.NOT_BACKED.value, Decision.NO_CLAIM.value
 
 
 class Vote(NamedTuple):
@@ -28,7 +31,7 @@ class Dispute(IntEnum):
     ERROR_TYPE = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class SentenceVotes:
     item: int
     sentence: int
@@ -38,17 +41,17 @@ class SentenceVotes:
     #: By participant.
     votes: Mapping[int, Vote]
     ruling: Ruling | None
+    #: The adjudicator's word, else the majority's. A tie has none.
+    label: str = field(init=False)
+    is_fault: bool = field(init=False)
+    error_type: str = field(init=False, default="")
 
-    @property
-    def label(self) -> str:
-        """The adjudicator's word, else the majority's. A tie has none."""
-        return self.ruling.value if self.ruling else _winner(v.value for v in self.votes.values())
-
-    @property
-    def error_type(self) -> str:
-        if self.label != Decision.NOT_BACKED:
-            return ""
-        return (self.ruling and self.ruling.error_type) or _winner(self._error_types)
+    def __post_init__(self) -> None:
+        ruling = self.ruling
+        self.label = ruling.value if ruling else _winner([v.value for v in self.votes.values()])
+        self.is_fault = self.label == _NOT_BACKED
+        if self.is_fault:
+            self.error_type = (ruling and ruling.error_type) or _winner(self._error_types)
 
     @property
     def decided_by(self) -> str:
@@ -61,7 +64,7 @@ class SentenceVotes:
     @property
     def lacks_error_type(self) -> bool:
         """Whether people named error types, and neither they nor a ruling chose among them."""
-        return self.label == Decision.NOT_BACKED and bool(self._error_types) and not self.error_type
+        return self.is_fault and bool(self._error_types) and not self.error_type
 
     @property
     def is_settled(self) -> bool:
@@ -83,12 +86,13 @@ class SentenceVotes:
 
     def as_votes(self, names: Mapping[int, str]) -> Votes:
         """Those who saw no claim gave no verdict, and so are in no figure."""
-        given = {names[who]: v for who, v in self.votes.items() if v.value != Decision.NO_CLAIM}
-        return Votes(
-            summary=self.item,
-            verdicts={name: vote.value for name, vote in given.items()},
-            error_types={name: v.error_type for name, v in given.items() if v.error_type},
-        )
+        verdicts, error_types = {}, {}
+        for who, (_, value, error_type) in self.votes.items():
+            if value != _NO_CLAIM:
+                verdicts[names[who]] = value
+                if error_type:
+                    error_types[names[who]] = error_type
+        return Votes(self.item, verdicts, error_types)
 
     @property
     def _error_types(self) -> list[str]:
@@ -96,7 +100,7 @@ class SentenceVotes:
 
 
 def votes_on(items: ItemQuerySet) -> list[SentenceVotes]:
-    """A voted for each sentence of the work among `items`, in a fixed number of queries."""
+    """The votes on each sentence of the work among `items`, in a fixed number of queries."""
     items = items.work()
     filled = Slot.objects.filled().filter(item__in=items)
     votes = votes_in(Assignment.objects.filter(pk__in=filled.values("assignment")))
@@ -120,11 +124,14 @@ def votes_in(assignments: QuerySet[Assignment]) -> dict[tuple[int, int], dict[in
         *("pk", "value", "error_type"),
     )
     votes: dict[tuple[int, int], dict[int, Vote]] = defaultdict(dict)
-    for item, sentence, participant, *vote in rows:
-        votes[item, sentence][participant] = Vote(*vote)
+    for item, sentence, participant, judgment, value, error_type in rows:
+        votes[item, sentence][participant] = Vote(judgment, value, error_type)
     return votes
 
 
-def _winner(answers: Iterable[str]) -> str:
+def _winner(answers: list[str]) -> str:
+    """The most frequent answer, or "" where two are level."""
+    if answers and answers.count(answers[0]) * 2 > len(answers):
+        return answers[0]
     first, second, *_ = [*Counter(answers).most_common(2), ("", 0), ("", 0)]
     return first[0] if first[1] > second[1] else ""

@@ -20,7 +20,9 @@ def lately(rows: QuerySet[Any], work_out: Callable[[QuerySet[Any]], Figure]) -> 
     newest = rows.model._default_manager.aggregate(Max("pk"))
     identity = f"{work_out.__qualname__} {rows.query} {newest}"
     name = hashlib.sha256(identity.encode(errors="replace")).hexdigest()
-    return cast(Figure, cache.get_or_set(name, lambda: work_out(rows), _REMEMBERED_SECONDS))
+    if (figure := cache.get(name)) is None:
+        cache.set(name, figure := work_out(rows), _REMEMBERED_SECONDS)
+    return cast(Figure, figure)
 
 
 def count_of(rows: QuerySet[Any]) -> int:

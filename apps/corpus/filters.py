@@ -1,7 +1,7 @@
 """The filter that the list, the queue and the export share. It lives in the address."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,7 +17,7 @@ from apps.core.models import choices_of
 from apps.corpus import search
 from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.columns import ColumnText, columns_of
-from apps.corpus.models import Batch, Decision, Sentence, State, Summary
+from apps.corpus.models import FAULTED, Batch, Decision, Sentence, State, Summary
 from faithreview.engine.checker.findings import ErrorType
 
 
@@ -74,12 +74,12 @@ class SummaryFilter(forms.Form):
         self.project = project
         fields: dict[str, Any] = self.fields
         # Most filters are never shown, so a list of choices is made only when it is needed.
-        fields["system"].widget.choices = self._systems
-        fields["column"].widget.choices = self._columns
+        fields["system"].widget.choices = cache(self._systems)
+        fields["column"].widget.choices = cache(self._columns)
         for name, rows in _ROWS.items():
             if data.get(name):
                 fields[name].queryset = rows(project)
-            fields[name].widget.choices = partial(self._choices, rows)
+            fields[name].widget.choices = cache(partial(self._choices, rows))
 
     def _choices(self, rows: Callable[[Project], QuerySet[Any]]) -> list[tuple[str, str]]:
         return _ANY + [(row.key, str(row)) for row in rows(self.project)]
@@ -155,14 +155,15 @@ def _condition(name: str, value: Any) -> Q:
         case "q":
             return search.matching(value)
         case "error_type":
-            return _has_sentence(Q(error_type=value) | Q(judged_error_type=value))
+            return _has_fault(Q(error_type=value) | Q(judged_error_type=value))
         case "reviewer":
-            return _has_sentence(Q(judged_by=value)) | Q(signed_off_by=value)
+            judged = Sentence.objects.filter(judged_by=value, summary=OuterRef("pk"))
+            return Q(Exists(judged)) | Q(signed_off_by=value)
         case "people":
-            return _has_sentence(AGREEMENTS[value][1])
+            return _has_fault(AGREEMENTS[value][1])
         case "original":
-            sentences = Sentence.objects.as_they_came_in().filter(summary=OuterRef("pk"))
-            return Q(Exists(sentences.filter(ORIGINAL_FINDINGS[value][1])))
+            sentences = Sentence.objects.faulted().as_they_came_in()
+            return Q(pk__in=sentences.filter(ORIGINAL_FINDINGS[value][1]).values("summary"))
         case "since":
             return Q(date__gte=value)
         case "until":
@@ -171,6 +172,6 @@ def _condition(name: str, value: Any) -> Q:
             return Q((name, value))
 
 
-def _has_sentence(condition: Q) -> Q:
+def _has_fault(condition: Q) -> Q:
     """Sentences that have since been fixed count too."""
-    return Q(Exists(Sentence.objects.filter(condition, summary=OuterRef("pk"))))
+    return Q(pk__in=Sentence.objects.filter(FAULTED, condition).values("summary"))

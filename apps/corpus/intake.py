@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,8 +12,6 @@ from django.utils import timezone
 
 from apps.accounts import projects
 from apps.accounts.models import Project, User
-from apps.core.inserting import insert
-from apps.core.models import new_key
 from apps.corpus import search
 from apps.corpus.erasing import erase
 from apps.corpus.models import Batch, Origin, Placement, Revision, Sentence, Source, Summary
@@ -84,22 +81,22 @@ def add(batch: Batch, drafts: Sequence[Draft], *, by: User | None) -> list[int]:
 
 def _store(batch: Batch, drafts: Sequence[Draft], by: User | None) -> list[int]:
     store_sources(batch.project, [text for d in drafts for text in (d.source, d.reference) if text])
-    summary_ids = _store_summaries(batch, drafts)
-    for draft, pk in zip(drafts, summary_ids, strict=True):
-        draft.summary_id = pk
-    revision_ids = insert(
-        Revision,
-        ("summary_id", "text", "source_id", "reference_id"),
-        (
-            (pk, d.row.summary, d.source and d.source.pk, d.reference and d.reference.pk)
-            for pk, d in zip(summary_ids, drafts, strict=True)
-        ),
-        created_by=by,
+    for draft, summary in zip(drafts, _store_summaries(batch, drafts), strict=True):
+        draft.summary_id = summary.pk
+    revisions = Revision.objects.bulk_create(
+        Revision(
+            summary_id=draft.summary_id,
+            text=draft.row.summary,
+            source_id=draft.source and draft.source.pk,
+            reference_id=draft.reference and draft.reference.pk,
+            created_by_id=by and by.pk,
+        )
+        for draft in drafts
     )
     search.add_summaries((d.summary_id, d.id, d.title, d.row.summary) for d in drafts)
-    _store_sentences(zip(summary_ids, revision_ids, (d.row for d in drafts), strict=True))
+    _store_sentences(zip(revisions, (draft.row for draft in drafts), strict=True))
     note_columns(batch, [draft.row for draft in drafts])
-    return revision_ids
+    return [revision.pk for revision in revisions]
 
 
 def store_sources(project: Project, sources: Sequence[Source]) -> None:
@@ -107,9 +104,7 @@ def store_sources(project: Project, sources: Sequence[Source]) -> None:
     stored = project.sources.filter(sha256__in=[source.sha256 for source in sources])
     ids = dict(stored.values_list("sha256", "pk"))
     missing = {source.sha256: source for source in sources if source.sha256 not in ids}
-    names = ("sha256", "length", "parts", "pages", "text")
-    new_ids = insert(Source, names, map(attrgetter(*names), missing.values()), project=project)
-    ids |= dict(zip(missing, new_ids, strict=True))
+    ids |= {each.sha256: each.pk for each in Source.objects.bulk_create(missing.values())}
     for source in sources:
         source.pk = ids[source.sha256]
     search.add_sources(missing.values())
@@ -171,38 +166,40 @@ def _tell_questions_apart(project: Project, drafts: Sequence[Draft]) -> None:
                 draft.fingerprint = _hash(draft.fingerprint, draft.row.question)
 
 
-def _store_summaries(batch: Batch, drafts: Sequence[Draft]) -> list[int]:
+def _store_summaries(batch: Batch, drafts: Sequence[Draft]) -> list[Summary]:
     days = days_of([draft.row.extra for draft in drafts], default=timezone.now().date())
-    rows = [
-        {
-            "key": new_key(),
-            "external_id": draft.id,
-            "title": draft.title,
-            "system": draft.row.system,
-            "question": draft.row.question,
-            "label": draft.row.label,
-            "date": day and day.isoformat(),
-            "extra": draft.row.extra,
-            "fingerprint": draft.fingerprint,
-            "sentence_count": len(draft.row.sentences),
-            "unchecked": len(draft.row.sentences),
-        }
+    return Summary.objects.bulk_create(
+        Summary(
+            project_id=batch.project_id,
+            batch_id=batch.pk,
+            external_id=draft.id,
+            title=draft.title,
+            system=draft.row.system,
+            question=draft.row.question,
+            label=draft.row.label,
+            date=day,
+            extra=draft.row.extra,
+            fingerprint=draft.fingerprint,
+            sentence_count=len(draft.row.sentences),
+            unchecked=len(draft.row.sentences),
+        )
         for draft, day in zip(drafts, days, strict=True)
-    ]
-    values = [list(row.values()) for row in rows]
-    return insert(Summary, list(rows[0]), values, project=batch.project, batch=batch)
+    )
 
 
-def _store_sentences(originals: Iterable[tuple[int, int, Row]]) -> None:
-    sentences, places = [], []
-    for summary_id, revision_id, row in originals:
-        for position, span in enumerate(row.sentences):
-            label = row.sentence_labels[position] if row.sentence_labels else None
-            sentences.append((summary_id, position + 1, span.text, label))
-            places.append((revision_id, position, span.start))
-    ids = insert(Sentence, ("summary_id", "serial", "text", "label"), sentences)
-    rows = ((pk, *place) for pk, place in zip(ids, places, strict=True))
-    insert(Placement, ("sentence_id", "revision_id", "position", "start"), rows)
+def _store_sentences(originals: Iterable[tuple[Revision, Row]]) -> None:
+    placements = []
+    for revision, row in originals:
+        for at, span in enumerate(row.sentences):
+            label = row.sentence_labels[at] if row.sentence_labels else None
+            sentence = Sentence(
+                summary_id=revision.summary_id, serial=at + 1, text=span.text, label=label
+            )
+            placements.append(
+                Placement(revision_id=revision.pk, sentence=sentence, position=at, start=span.start)
+            )
+    Sentence.objects.bulk_create(each.sentence for each in placements)
+    Placement.objects.bulk_create(placements)
 
 
 def _hash(*identity: str) -> str:

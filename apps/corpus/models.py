@@ -304,6 +304,10 @@ class Decision(models.TextChoices):
     NO_CLAIM = Status.NO_CLAIM.value, "No claim"
 
 
+#: The sentences in which the checker or an editor has found a fault.
+FAULTED = Q(verdict=Decision.NOT_BACKED) | Q(judgment=Decision.NOT_BACKED)
+
+
 class SentenceState(models.Model):
     """The latest word of each party. Each app writes its own part, within `state.changing`."""
 
@@ -366,6 +370,12 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def original(self) -> "SentenceQuerySet":
         return self.filter(placements__revision__number=1)
 
+    def faulted(self) -> "SentenceQuerySet":
+        """Those that are `FAULTED`, or have a copy that is."""
+        found = Sentence.objects.filter(FAULTED)
+        firsts = found.filter(copy_of__isnull=False).values("copy_of")
+        return self.filter(pk__in=found.values("pk").union(firsts, all=True))
+
     def as_they_came_in(self) -> "SentenceQuerySet":
         """The original sentences, each with the `last_judgment` of its words.
 
@@ -400,7 +410,20 @@ class Sentence(SentenceState):
         indexes = [
             models.Index(
                 fields=["copy_of"], condition=Q(copy_of__isnull=False), name="sentence_by_copy_of"
-            )
+            ),
+            # It has all that the filters and charts ask, so they need not read the sentences.
+            models.Index(
+                fields=[
+                    "summary",
+                    "status",
+                    "verdict",
+                    "error_type",
+                    "judgment",
+                    "judged_error_type",
+                ],
+                condition=FAULTED,
+                name="faulted_sentences",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["summary", "serial"], name="sentence_serial_is_unique"),

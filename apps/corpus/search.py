@@ -10,7 +10,6 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from apps.core.inserting import insert
 from apps.corpus.models import Revision, SearchEntry, Source, Summary
 from faithreview.engine.text.search_terms import sought_in, stretches_of
 
@@ -42,14 +41,12 @@ def matching(query: str) -> Q:
 
 
 def add_sources(sources: Iterable[Source]) -> None:
-    rows = [(each.pk, words) for each in sources for words in stretches_of(each.text)]
-    insert(SearchEntry, ("source_id", "words"), rows)
+    _add(({"source_id": source.pk}, source.text) for source in sources)
 
 
 def add_summaries(summaries: Iterable[tuple[int, str, str, str]]) -> None:
     """Each is given as its row id, the user's id, its title and its text."""
-    rows = [(pk, words) for pk, *texts in summaries for words in stretches_of(" ".join(texts))]
-    insert(SearchEntry, ("summary_id", "words"), rows)
+    _add(({"summary_id": pk}, " ".join(texts)) for pk, *texts in summaries)
 
 
 def renew_summary(summary: Summary, text: str) -> None:
@@ -59,8 +56,7 @@ def renew_summary(summary: Summary, text: str) -> None:
 
 def renew_comment(summary_id: int, key: str, text: str) -> None:
     SearchEntry.objects.filter(summary=summary_id, comment=key).delete()
-    rows = [(words,) for words in stretches_of(text) if words]
-    insert(SearchEntry, ("words",), rows, summary_id=summary_id, comment=key)
+    _add([({"summary_id": summary_id, "comment": key}, text)])
 
 
 def forget_deleted_words() -> None:
@@ -70,12 +66,27 @@ def forget_deleted_words() -> None:
             cursor.execute("INSERT INTO fulltext (fulltext) VALUES ('optimize')")
 
 
+def _add(texts: Iterable[tuple[dict[str, object], str]]) -> None:
+    """Each text comes with the fields that say whose it is."""
+    SearchEntry.objects.bulk_create(
+        SearchEntry(words=words, **owner)
+        for owner, text in texts
+        for words in stretches_of(text)
+        if words
+    )
+
+
 def _entries_with(words: list[str]) -> QuerySet[SearchEntry]:
     if not words:
         return SearchEntry.objects.none()
     # The words hold no quotation mark or backslash, so they cannot leave their quotes.
     if connection.vendor == "sqlite":
-        query = " ".join(f'"{word}"*' for word in words)
+        query = " ".join(f'"{word}"{"*" * _is_prefix(word)}' for word in words)
     else:
-        query = " & ".join(f"'{word}':*" for word in words)
+        query = " & ".join(f"'{word}'{':*' * _is_prefix(word)}" for word in words)
     return SearchEntry.objects.filter(pk__in=RawSQL(_MATCHING[connection.vendor], [query]))  # noqa: S611
+
+
+def _is_prefix(word: str) -> bool:
+    """A word such as "libr" finds "library". A letter or two would find nearly every text."""
+    return len(word) > 2 or not word.isascii()

@@ -1,10 +1,9 @@
-"""The ways in: a file, a pasted pair, and the example."""
+"""The ways in: a file, and a pasted pair."""
 
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -109,11 +108,6 @@ def settle(
     if recalled and recalled.is_certain:
         return recalled.options, [recalled.note, *preview(file, recalled.options, rows=0).notes]
     return given, list(preview(file, given, rows=0, strict=True).notes)
-
-
-def start_example(project: Project, *, by: User) -> Import:
-    with files("apps.exchange").joinpath("example.jsonl").open("rb") as example:
-        return start(receive(project, File(example, "Example"), by=by))
 
 
 def rejected_rows(task: Import) -> tuple[Layout, Iterator[dict[str, Any]]]:

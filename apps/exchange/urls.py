@@ -4,7 +4,7 @@ from apps.exchange.views import downloading, exporting, importing
 
 urlpatterns = [
     path("projects/<slug:key>/add/", importing.add, name="add"),
-    path("projects/<slug:key>/add/example/", importing.load_example, name="load-example"),
+    path("example/", importing.open_example, name="open-example"),
     path("uploads/<slug:key>/", importing.preview, name="preview"),
     path("uploads/<slug:key>/discard/", importing.discard_upload, name="discard-upload"),
     path(

@@ -1,4 +1,4 @@
-"""Adding, cancelling and retrying jobs. These only write rows; a sweeper wakes the workers."""
+"""Adding, cancelling and retrying jobs. The sweeper in each worker then wakes it."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from apps.accounts.models import Project
+from apps.jobs import signal_file
 from apps.jobs.kinds import Kind
 from apps.jobs.models import Job, JobQuerySet, JobState, Priority
 
@@ -35,6 +36,7 @@ def enqueue(
         )
         for items in bundles
     )
+    signal_file.touch_on_commit()
 
 
 def cancel(jobs: JobQuerySet) -> None:
@@ -45,7 +47,7 @@ def cancel(jobs: JobQuerySet) -> None:
 def retry(jobs: JobQuerySet) -> int:
     """Give failed and cancelled jobs a fresh start, and return how many there were."""
     stopped = jobs.filter(state__in=[JobState.FAILED, JobState.CANCELLED])
-    return stopped.update(
+    count = stopped.update(
         state=JobState.WAITING,
         attempts=0,
         least_left=None,
@@ -53,8 +55,11 @@ def retry(jobs: JobQuerySet) -> int:
         error="",
         available_at=timezone.now(),
     )
+    signal_file.touch_on_commit()
+    return count
 
 
 def hurry(jobs: JobQuerySet) -> None:
     """Have postponed jobs try again now."""
     jobs.filter(state=JobState.WAITING).update(available_at=timezone.now(), blocked_reason="")
+    signal_file.touch_on_commit()

@@ -9,7 +9,7 @@ from typing import NoReturn
 from django.db import connection
 from django.utils import timezone
 
-from apps.jobs import endings, leases, presence, retries
+from apps.jobs import endings, leases, presence, retries, signal_file
 from apps.jobs.models import Job, Lane
 from apps.jobs.runner import Runner
 
@@ -51,6 +51,9 @@ class Sweeper:
     def __init__(self, runner: Runner, wake: Callable[[], object]) -> None:
         self.runner = runner
         self.wake = wake
+        self._may_have_work = threading.Event()
+        self._may_have_work.set()
+        self._touched = 0
 
     def start(self) -> None:
         # A thread each, so that a broker that hangs cannot hold up the leases.
@@ -65,9 +68,16 @@ class Sweeper:
         leases.renew(self.runner.name, self.runner.jobs.copy())
         # Only its own lane: when a laptop wakes, the other worker has yet to renew its leases.
         sweep([self.runner.lane])
+        # Nothing signals that a delayed job has become due.
+        self._may_have_work.set()
 
     def look(self) -> None:
-        # A lost message costs nothing, since the next look sends another.
-        idle = len(self.runner.jobs) < Lane(self.runner.lane).slots
-        if idle and Job.objects.due(self.runner.lane).exists():
-            self.wake()
+        if (touched := signal_file.last_touched()) != self._touched:
+            self._touched = touched
+            self._may_have_work.set()
+        if self._may_have_work.is_set() and len(self.runner.jobs) < Lane(self.runner.lane).slots:
+            self._may_have_work.clear()
+            if Job.objects.due(self.runner.lane).exists():
+                # A lost message costs nothing, since the next look sends another.
+                self._may_have_work.set()
+                self.wake()

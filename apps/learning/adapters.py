@@ -11,6 +11,7 @@ from apps.scoring.models import CheckerChoice
 from faithreview.engine.checker.local import LocalChecker
 from faithreview.engine.checker.screening import screen
 from faithreview.engine.checker.settings import CheckerSettings
+from faithreview.engine.models.hardware import require_torch
 from faithreview.engine.training.examples import Example, query_for
 
 
@@ -18,6 +19,7 @@ def train(
     improvement: Improvement, backed: Mapping[int, bool], choice: CheckerChoice, lease: Lease
 ) -> None:
     """`backed` holds the labels, by sentence. It goes on from the last step that was saved."""
+    require_torch("Training an adapter")
     from faithreview.engine.training.adapting import train_adapter
 
     lease = PatientLease(lease)

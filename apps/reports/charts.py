@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
-from apps.accounts.models import Project
-from apps.corpus.access import summaries_of
 from apps.corpus.filters import ORIGINAL_FINDINGS
-from apps.corpus.models import Decision, Sentence, SentenceQuerySet, State
+from apps.corpus.models import Decision, Sentence, SentenceQuerySet, State, Summary
 from faithreview.engine.results import Status
+
+Summaries = QuerySet[Summary]
 
 _SYSTEMS_SHOWN = 12
 
@@ -38,23 +38,27 @@ def progress(states: dict[str, int]) -> list[Bar]:
     ]
 
 
-def flags_by_error_type(project: Project) -> list[Bar]:
-    flags = _originals(project).filter(verdict=Decision.NOT_BACKED).values_list("error_type")
+def flags_by_error_type(summaries: Summaries) -> list[Bar]:
+    flags = (
+        _originals(summaries)
+        .faulted()
+        .filter(verdict=Decision.NOT_BACKED)
+        .values_list("error_type")
+    )
     counts = sorted(flags.annotate(**_counts("flagged")), key=lambda row: (-row[1], row[0]))
     total = sum(count for _, count, _ in counts)
     return [
-        Bar(name, count, total, urlencode({"original": name}), summaries=summaries)
-        for name, count, summaries in counts
+        Bar(name, count, total, urlencode({"original": name}), summaries=n)
+        for name, count, n in counts
         if name
     ]
 
 
-def flags_by_system(project: Project) -> list[Bar]:
+def flags_by_system(summaries: Summaries) -> list[Bar]:
     """The flagged share of checked sentences, for the systems that have the most."""
     counts = (
-        _originals(project)
+        _originals(summaries.filter(system__gt=""))
         .filter(status=Status.CHECKED)
-        .exclude(summary__system="")
         .values_list("summary__system")
         .annotate(**_counts("flagged"), checked=Count("pk"))
         .order_by("-checked", "summary__system")[:_SYSTEMS_SHOWN]
@@ -66,10 +70,10 @@ def flags_by_system(project: Project) -> list[Bar]:
     return sorted(bars, key=lambda bar: -bar.count / bar.out_of)
 
 
-def people_and_checker(project: Project) -> list[Bar]:
+def people_and_checker(summaries: Summaries) -> list[Bar]:
     """How editors ruled on the flags that they judged, and the faults that they found besides."""
     names = ("upheld", "overruled", "missed")
-    counts = _originals(project).aggregate(**_counts(*names))
+    counts = _originals(summaries).faulted().aggregate(**_counts(*names))
     judged = counts["upheld"] + counts["overruled"]
     return [
         Bar(
@@ -93,6 +97,6 @@ def _counts(*findings: str) -> dict[str, Count]:
     return counts
 
 
-def _originals(project: Project) -> SentenceQuerySet:
+def _originals(summaries: Summaries) -> SentenceQuerySet:
     """Figures about a system use its own words, so that editors' fixes don't flatter it."""
-    return Sentence.objects.filter(summary__in=summaries_of(project)).as_they_came_in()
+    return Sentence.objects.filter(summary__in=summaries).as_they_came_in()

@@ -8,7 +8,6 @@ import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -16,9 +15,6 @@ from faithreview.cli import readiness
 from faithreview.cli.database import open_database
 from faithreview.cli.terminal import CommandError, say
 
-_WEB_THREADS = 8
-# Each browser keeps up to six open, so waitress's 100 would turn the seventeenth person away.
-_CONNECTIONS = 500
 _SECONDS_BETWEEN_HEARTBEATS = 3
 
 _heartbeat_option = click.option(
@@ -33,29 +29,30 @@ _heartbeat_option = click.option(
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--no-browser", is_flag=True, help="Do not open the site in a browser.")
 @click.option("--no-worker", is_flag=True, help="Leave all jobs to `faithreview worker`.")
-def serve(host: str, port: int, no_browser: bool, no_worker: bool) -> None:
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    default=1,
+    show_default=True,
+    help="How many processes serve the pages. More than one need REDIS_URL.",
+)
+def serve(host: str, port: int, no_browser: bool, no_worker: bool, processes: int) -> None:
     """Migrate, then serve the pages and work the jobs."""
+    if processes > 1 and not os.environ.get("REDIS_URL"):
+        raise CommandError(
+            "Several processes share their cache and rate limits through Redis. Set REDIS_URL."
+        )
     listener = _listen(host, port)
     _default_address(listener)
     _start_service(uses_broker=not no_worker)
 
-    from waitress.server import create_server
-
     from apps.jobs.models import Lane
-    from faithreview.engine.files import limits
+    from faithreview import webserver
     from faithreview.supervisor import Supervisor
-    from faithreview.wsgi import application
 
-    server = create_server(
-        application,
-        sockets=[listener],
-        threads=_WEB_THREADS,
-        connection_limit=_CONNECTIONS,
-        asyncore_use_poll=True,
-        ident="faithreview",
-        max_request_body_size=limits.FILE_BYTES + 1024**2,
-        **_proxy_options(),
-    )
+    server = webserver.server_on(listener)
+    for _ in range(processes - 1):
+        webserver.add_process(listener)
     with Supervisor([] if no_worker else list(Lane)):
         _announce(open_browser=not no_browser)
         server.run()
@@ -65,7 +62,7 @@ def serve(host: str, port: int, no_browser: bool, no_worker: bool) -> None:
 @click.option(
     "--lane",
     type=click.Choice(["model", "waiting"]),
-    help="Take only model work, or only waiting work such as imports. Default: both.",
+    help="Take only model work, or only background tasks such as imports. Default: both.",
 )
 @_heartbeat_option
 def worker(lane: str | None, heartbeat: Path | None) -> None:
@@ -112,21 +109,6 @@ def _start_service(*, uses_broker: bool) -> None:
     if uses_broker:
         readiness.require_redis()
     logs.capture_everything()
-
-
-def _proxy_options() -> dict[str, Any]:
-    from django.conf import settings
-
-    # The scheme comes from the site's address and never from a header.
-    options: dict[str, Any] = {"url_scheme": settings.SITE_URL.partition(":")[0]}
-    if settings.PROXIES:
-        # Otherwise everyone has the proxy's address, and a stranger could lock any account.
-        options.update(
-            trusted_proxy="*",
-            trusted_proxy_count=settings.PROXIES,
-            trusted_proxy_headers={"x-forwarded-for"},
-        )
-    return options
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -111,13 +111,6 @@ def test_a_stopped_import_can_go_on_and_then_leaves_no_copy_of_the_file(editor, 
     assert not task.batch.folder.exists()
 
 
-def test_the_example_loads_with_one_click(editor, work):
-    editor.post("load-example")
-    work()
-
-    assert {line["status"] for line in editor.export()} == {"checked", "no_claim"}
-
-
 def test_pasted_text_is_stored_in_canonical_form(editor):
     summary = editor.paste(source="Cafe\u0301 open.\r\nNow\0.", summary=" Café open.\r\n")
 

@@ -23,7 +23,7 @@ RULES = {
     "signed in": {
         None: "home projects password sign-out tokens api-projects inbox set-mail api-me api-inbox "
         "api-mark-read account_reauthenticate mfa_index mfa_activate_totp "
-        "mfa_generate_recovery_codes"
+        "mfa_generate_recovery_codes open-example"
     },
     Role.ANNOTATOR: {"project": "project campaigns api-project api-campaigns"},
     Role.VIEWER: {
@@ -39,7 +39,7 @@ RULES = {
         "job": "api-job",
     },
     Role.EDITOR: {
-        "project": "add load-example queue start-run new-run self-tests generation new-generation "
+        "project": "add queue start-run new-run self-tests generation new-generation "
         "assign-filtered my-work api-bulk api-documents api-queue api-imports api-check "
         "api-sources api-source-imports api-systems api-generations api-generation-estimate "
         "api-assign api-checks api-self-tests",
@@ -100,6 +100,7 @@ EXPORTING = ("export", "api-exports")
 #: Where one method needs more than the route's others.
 STRICTER = {
     ("projects", "POST"): Role.OWNER,
+    ("open-example", "POST"): Role.OWNER,
     ("api-projects", "POST"): Role.OWNER,
     ("api-campaigns", "POST"): Role.OWNER,
     ("api-project", "DELETE"): Role.OWNER,

@@ -124,7 +124,7 @@ def test_the_wheel_holds_the_pages_and_serves_them(site, tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
-        assert "apps/exchange/example.jsonl" in wheel.namelist()
+        assert "apps/exchange/example/results.json" in wheel.namelist()
     (tmp_path / "installed/faithreview/static/probe.txt").write_text("from the wheel")
 
     site.serve("--no-worker", PYTHONPATH=str(tmp_path / "installed"))

@@ -1,16 +1,17 @@
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from apps.accounts.access import Request, project_for
+from apps.accounts.access import Request, may_create_projects, project_for
 from apps.accounts.models import Project, Role
 from apps.core.actions import reporting
 from apps.core.errors import RefusedError
 from apps.core.paging import page_of
 from apps.corpus.access import batches_of
-from apps.exchange import exports, imports
+from apps.exchange import example, exports, imports
 from apps.exchange.access import import_for, rejections_for, upload_for
 from apps.exchange.forms.importing import MappingForm, PasteForm, UploadForm
 from apps.exchange.models import Import, Upload
@@ -89,9 +90,10 @@ def discard_upload(request: Request, key: str) -> HttpResponse:
 
 
 @require_POST
-def load_example(request: Request, key: str) -> HttpResponse:
-    project = project_for(request.user, key, Role.EDITOR)
-    return redirect(imports.start_example(project, by=request.user))
+def open_example(request: Request) -> HttpResponse:
+    if not may_create_projects(request.user):
+        raise PermissionDenied("Only admins and project owners can create a project.")
+    return redirect(example.open_for(request.user))
 
 
 @require_safe

@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
+from apps.core.counting import lately
 from apps.corpus.access import count_concealed, summaries_of
 from apps.learning import tunings
 from apps.reports import charts
@@ -31,11 +32,12 @@ def project_home(request: Request, key: str) -> HttpResponse:
 def flag_charts(request: Request, key: str) -> HttpResponse:
     """The charts that scan sentences. They load after the page, which need not wait for them."""
     project = project_for(request.user, key, Role.VIEWER)
-    upheld, overruled, missed = charts.people_and_checker(project)
+    summaries = summaries_of(project)
+    upheld, overruled, missed = lately(summaries, charts.people_and_checker)
     context = {
         "project": project,
-        "error_types": charts.flags_by_error_type(project),
-        "systems": charts.flags_by_system(project),
+        "error_types": lately(summaries, charts.flags_by_error_type),
+        "systems": lately(summaries, charts.flags_by_system),
         "rulings": [upheld, overruled] if upheld.out_of else [],
         "missed": missed,
     }

@@ -30,7 +30,7 @@ class Report:
         every = list(votes)
         self.people = len({person for each in every for person in each.verdicts})
         self._verdicts = [Unit(each.summary, each.verdicts) for each in every]
-        self._types = [Unit(each.summary, each.error_types) for each in every]
+        self._types = [Unit(each.summary, each.error_types) for each in every if each.error_types]
         self._is_named = all(each.is_named for each in every)
 
     @cached_property

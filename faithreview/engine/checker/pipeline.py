@@ -13,7 +13,7 @@ from faithreview.engine.checker.cascade import entail, stages_for
 from faithreview.engine.checker.claims import Sentence, split
 from faithreview.engine.checker.explanation import claims_nothing, explain
 from faithreview.engine.checker.findings import Finding
-from faithreview.engine.checker.retriever import Query, Retriever
+from faithreview.engine.checker.retriever import Encoder, Query, Retriever
 from faithreview.engine.checker.rules import MULTILINGUAL_RULES, RULES
 from faithreview.engine.checker.scoring import Analysis, Scorer, worst_of
 from faithreview.engine.checker.settings import (
@@ -31,7 +31,6 @@ from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.models.entailment import EntailmentModel
 from faithreview.engine.models.hardware import Hardware
 from faithreview.engine.models.hub import Checkpoint, fetch
-from faithreview.engine.models.onnx.networks import OnnxEmbedder
 
 _SENTENCES_AT_ONCE = 256
 # The claims of a sentence that scores higher than this share its score, and are not read apart.
@@ -51,7 +50,7 @@ class Pipeline:
         self._models = {
             name: _model(checkpoints[name], machine, adapters.get(name)) for name in names
         }
-        self.retriever = Retriever(OnnxEmbedder(checkpoints[settings.search_model], machine))
+        self.retriever = Retriever(_encoder(checkpoints[settings.search_model], machine))
 
     def tuned(self, tuning: Tuning) -> Self:
         """Return a team's own pipeline. It shares every model that the team has not trained."""
@@ -132,3 +131,15 @@ def _model(checkpoint: Checkpoint, machine: Hardware, adapter: Path | None) -> E
     return _large.get(machine) or _large.setdefault(
         machine, EntailmentModel(checkpoint, machine, adapter=adapter)
     )
+
+
+def _encoder(checkpoint: Checkpoint, machine: Hardware) -> Encoder:
+    if hardware.has_onnx():
+        from faithreview.engine.models.onnx.networks import OnnxEmbedder
+
+        return OnnxEmbedder(checkpoint, machine)
+
+    from faithreview.engine.models.embedding import Embedder
+    from faithreview.engine.models.runtime import Runtime
+
+    return Embedder(checkpoint, Runtime.on(machine))

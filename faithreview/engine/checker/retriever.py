@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from cachetools import LRUCache
@@ -16,12 +16,13 @@ from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.wording import Wording
 
-if TYPE_CHECKING:
-    from faithreview.engine.models.onnx.networks import OnnxEmbedder
-
 # An index takes some fifty times the memory of its text. The largest source allowed just fits.
 _CHARACTERS_INDEXED = 2_000_000
 _VECTORS_CACHED = 20_000
+
+
+class Encoder(Protocol):
+    def embed(self, texts: Sequence[str], on_progress: OnProgress) -> Vectors: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Query:
 
 
 class Retriever:
-    def __init__(self, embedder: "OnnxEmbedder") -> None:
+    def __init__(self, embedder: Encoder) -> None:
         self._embedder = embedder
         self._vectors: LRUCache[str, Vectors] = LRUCache(_VECTORS_CACHED)
         self._indexes: LRUCache[Document, SourceIndex] = LRUCache(

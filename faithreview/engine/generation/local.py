@@ -9,6 +9,7 @@ from faithreview.engine.files.rows import BadRow, Row
 from faithreview.engine.generation.base import Writer
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
+from faithreview.engine.models.hardware import require_torch
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.spans import Span
 
@@ -42,6 +43,7 @@ class LocalWriter(Writer):
 
     @cached_property
     def _network(self) -> "Seq2Seq":
+        require_torch("A local summariser")
         from faithreview.engine.generation.seq2seq import Seq2Seq
         from faithreview.engine.models import hub
         from faithreview.engine.models.runtime import Runtime

@@ -8,6 +8,7 @@ from faithreview.engine.checker.findings import Case
 from faithreview.engine.metrics.base import Measurement, Metric
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
+from faithreview.engine.models.hardware import require_torch
 
 if TYPE_CHECKING:
     from faithreview.engine.models.tokens import TokenEncoder
@@ -38,6 +39,7 @@ class BertScore(Metric):
     _encoder: "TokenEncoder"
 
     def load(self, on_download: OnDownload | None = None) -> None:
+        require_torch(f"The metric {self.name}")
         from faithreview.engine.models.hub import fetch, split_name
         from faithreview.engine.models.runtime import Runtime
         from faithreview.engine.models.tokens import TokenEncoder

@@ -10,6 +10,7 @@ from faithreview.engine.checker.findings import Case
 from faithreview.engine.metrics.base import Measurement, Metric, claim_positions
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
+from faithreview.engine.models.hardware import require_torch
 from faithreview.engine.text.clauses import split_to_fit
 from faithreview.engine.text.figures import figures_in
 from faithreview.engine.text.spans import Span
@@ -39,6 +40,7 @@ class Qags(Metric):
         return [self.model, _ANSWERING_MODEL]
 
     def load(self, on_download: OnDownload | None = None) -> None:
+        require_torch(f"The metric {self.name}")
         from faithreview.engine.models.hub import fetch
         from faithreview.engine.models.questions import Answerer, Asker
         from faithreview.engine.models.runtime import Runtime

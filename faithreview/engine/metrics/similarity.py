@@ -7,6 +7,7 @@ from faithreview.engine.checker.findings import Case
 from faithreview.engine.metrics.base import Measurement, Metric
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
+from faithreview.engine.models.hardware import require_torch
 
 if TYPE_CHECKING:
     from faithreview.engine.models.embedding import Embedder
@@ -19,6 +20,7 @@ class EmbeddingMetric(Metric):
     embedder: "Embedder"
 
     def load(self, on_download: OnDownload | None = None) -> None:
+        require_torch(f"The metric {self.name}")
         from faithreview.engine.models.embedding import Embedder
         from faithreview.engine.models.hub import fetch
         from faithreview.engine.models.runtime import Runtime

@@ -13,7 +13,7 @@ from tokenizers import Encoding
 from faithreview.engine.models.adapter import probe_of
 from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.forms import Form, form_of, is_deberta_v3
-from faithreview.engine.models.hardware import Hardware
+from faithreview.engine.models.hardware import Hardware, require_torch
 from faithreview.engine.models.hub import Checkpoint, loading
 from faithreview.engine.models.predictions import Output, Pair, Prediction, TokenScores
 from faithreview.engine.text.clauses import split_to_fit
@@ -118,6 +118,7 @@ def _classifier(
 
         return OnnxClassifier(checkpoint, hardware, adapter, keep=keep)
 
+    require_torch(f'The model "{checkpoint.name}"')
     from faithreview.engine.models.classifiers import TorchClassifier
     from faithreview.engine.models.runtime import Runtime
 

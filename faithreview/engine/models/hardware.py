@@ -3,9 +3,10 @@
 import os
 import shutil
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Self
 
-from faithreview.engine.errors import InputError
+from faithreview.engine.errors import InputError, ModelUnavailableError
 
 DEVICES = ("cpu", "cuda", "mps")
 PRECISIONS = ("int8", "bfloat16", "float32")
@@ -39,11 +40,23 @@ class Hardware:
 
     @property
     def suits_onnx(self) -> bool:
-        return self.device == "cpu" and self.precision != "bfloat16"
+        return self.device == "cpu" and self.precision != "bfloat16" and has_onnx()
 
 
 def best() -> Hardware:
     return Hardware.configured().resolved()
+
+
+def has_onnx() -> bool:
+    """Python 3.15 has no build of ONNX Runtime."""
+    return find_spec("onnxruntime") is not None
+
+
+def require_torch(purpose: str) -> None:
+    if find_spec("torch") is None:
+        raise ModelUnavailableError(
+            f"{purpose} needs PyTorch, which is not installed. There is none for Intel Macs."
+        )
 
 
 def _setting(name: str, *choices: str) -> str:
@@ -55,7 +68,7 @@ def _setting(name: str, *choices: str) -> str:
 
 def _has_cuda() -> bool:
     # Importing torch takes seconds, so it is only asked where NVIDIA's driver is installed.
-    if not shutil.which("nvidia-smi"):
+    if not (shutil.which("nvidia-smi") and find_spec("torch")):
         return False
     import torch
 

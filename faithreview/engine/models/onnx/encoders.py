@@ -42,7 +42,7 @@ class _Encoder:
 
     def stored(self, name: str) -> Array:
         # Opened for each tensor. A file that stayed mapped would count as memory, all of it.
-        with safe_open(self._file, "numpy") as file:  # type: ignore[no-untyped-call]
+        with safe_open(self._file, "numpy") as file:
             tensor: Array = file.get_tensor(name)
         return tensor
 

@@ -35,7 +35,7 @@ class OnnxClassifier:
         )
 
     def encode(self, inputs: Sequence[tuple[str, ...]]) -> list[Encoding]:
-        return [self._tokenizer.encode(*texts) for texts in inputs]
+        return [self._tokenizer.encode(first, pair[0] if pair else None) for first, *pair in inputs]
 
     def run(self, encodings: Sequence[Encoding], on_progress: OnProgress) -> Iterator[Output]:
         for at, encoding in enumerate(encodings):
