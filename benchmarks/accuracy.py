@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.labelled import DATA, LANGUAGES, OTHERS, SUMMARIES, reported_sets, sample_sentences
 from faithreview.engine.assessment.labels import Accuracy, Evaluation, Observation
 from faithreview.engine.assessment.planted import SelfTest, Trial, pooled, read_planted
-from faithreview.engine.checker.uncertainty import unsure_range
+from faithreview.engine.checker.settings import unsure_range
 from faithreview.engine.files.rows import Row
 from faithreview.engine.metrics import METRICS
 from faithreview.engine.metrics.base import Metric

@@ -24,8 +24,9 @@ _CHECKED = "SELECT COUNT(*) FROM corpus_sentence WHERE status <> 'pending'"
 @click.command()
 @click.option("--annotators", default=50)
 @click.option("--seconds", default=60)
-def main(annotators: int, seconds: int) -> None:
-    with desk.opened() as site:
+@click.option("--processes", default=1, help="More than one need REDIS_URL.")
+def main(annotators: int, seconds: int, processes: int) -> None:
+    with desk.opened("--processes", str(processes)) as site:
         site.import_rows(2000)
         tokens = dict(map(str.split, site.seed("annotators", str(annotators)).splitlines()))
         project = f"projects/{site.project}/"

@@ -12,10 +12,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from benchmarks import workload
 from benchmarks.workload import PAGES, STEPS, Caller, peak_megabytes
+from faithreview.engine.checker.findings import ErrorType
 from tests.support.site import PASSWORD, Site, eventually, installation, workers_of
 
 LEAD = "lead@example.com"
@@ -57,7 +59,7 @@ class Desk:
 
     def use_the_pages(self) -> None:
         """As a browser does. The time of "next" includes the redirect to the screen."""
-        visit, project = _signed_in(self.site.url), f"projects/{self.project}"
+        visit, project = signed_in(self.site.url), f"projects/{self.project}"
         queue = f"{project}/queue/?state=pending"
         for _ in range(STEPS):
             url, page = self.call.timed("next page", lambda: visit(queue))
@@ -67,6 +69,22 @@ class Desk:
                 self.call.timed("save page", lambda a=address, b=answer: visit(a, b))
         for _ in range(PAGES):
             self.call.timed("list page", lambda: visit(f"{project}/summaries/"))
+
+    def look_things_up(self) -> None:
+        """No address comes twice, so that nothing is answered from the cache."""
+        visit, project = signed_in(self.site.url), f"projects/{self.project}"
+        words = next(workload.rows(1))["source"].replace(".", "").split()
+        asked = {
+            "search": [{"q": word} for word in words if len(word) > 5][:PAGES],
+            "search, with an accent": [{"q": f"café{n}"} for n in range(PAGES)],
+            "error-type filter": [{"error_type": each} for each in ErrorType],
+            "people filter": [{"people": each} for each in ("disagree", "upheld", "overruled")],
+        }
+        for name, queries in asked.items():
+            for query in map(urllib.parse.urlencode, queries):
+                self.call.timed(name, partial(visit, f"{project}/summaries/?{query}"))
+        for name in ("charts", "charts, again"):
+            self.call.timed(name, partial(visit, f"{project}/charts/"))
 
     def _command(self, name: str, *arguments: object) -> int:
         """Time a whole command, start-up included, and return its peak megabytes."""
@@ -104,10 +122,12 @@ def measure(count: int) -> tuple[dict[str, float], dict[str, int]]:
         desk.list_by_api()
         desk.use_the_pages()
         desk.export()
+        desk.seed("verdicts")
+        desk.look_things_up()
         return desk.call.medians, desk.megabytes
 
 
-def _signed_in(site_url: str):
+def signed_in(site_url: str):
     opener = urllib.request.build_opener(cookies := urllib.request.HTTPCookieProcessor())
 
     def visit(address: str, form: dict[str, str] | None = None) -> tuple[str, bytes]:

@@ -220,7 +220,7 @@ def cost_rows(fast: bool) -> Iterator[tuple[str, str]]:
 def _rank(row: Row, method: Method) -> int:
     """From 1, or 0 if it is not shown."""
     missed = method.missed(Case(row.context, row.summary, row.sentences))
-    starts = {text: row.context.text.index(text) for text in row.extra["omitted"]}
+    starts = {text: row.context.text.index(text) for text in row.own_columns["omitted"]}
     wanted = [Span(text, start, start + len(text)) for text, start in starts.items()]
     return next((n for n, each in enumerate(missed, 1) if any(map(each.overlaps, wanted))), 0)
 

@@ -43,9 +43,9 @@ def graded_sentences() -> Iterator[tuple[str, float]]:
     for row in rows_of(DATA / "omissions.jsonl"):
         stems = wording_of(row.summary).stems
         for claim in (point.claim for point in points_of(row.context)):
-            if any(claim.text in each or each in claim.text for each in row.extra["omitted"]):
+            if any(claim.text in each or each in claim.text for each in row.own_columns["omitted"]):
                 name = "critical"
-            elif any(claim.text in each for each in row.extra["noise"]):
+            elif any(claim.text in each for each in row.own_columns["noise"]):
                 name = "noise"
             else:
                 name = "main" if share_in(stems, claim) >= _SUMMARISED else "minor"

@@ -27,7 +27,10 @@ def main(files: Sequence[Path], fast: bool) -> None:
         rows = rows_of(path)
         right: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
         for row, result in zip(rows, check_rows(metric, rows), strict=True):
-            kind, expect = str(row.extra.get("kind", "markdown")), row.extra.get("expect", "pass")
+            kind, expect = (
+                str(row.own_columns.get("kind", "markdown")),
+                row.own_columns.get("expect", "pass"),
+            )
             for name in (kind, "**All**"):
                 right[name][str(expect)] += (f == (expect == "flag") for f in flags(row, result))
         print(f"\n{path.name}\n\n| Kind | False, flagged | Sound, left alone |\n|---|---|---|")
@@ -38,10 +41,10 @@ def main(files: Sequence[Path], fast: bool) -> None:
 def flags(row: Row, result: Result) -> Iterator[bool]:
     """Yield whether the trap was flagged. In a Markdown summary, every line is one."""
     flagged = [each for each in result.sentences if each.verdict is Verdict.NOT_BACKED]
-    if row.extra.get("kind", "markdown") == "markdown":
+    if row.own_columns.get("kind", "markdown") == "markdown":
         yield from (each in flagged for each in result.sentences)
         return
-    wanted = str(row.extra.get("sentence") or row.summary)
+    wanted = str(row.own_columns.get("sentence") or row.summary)
     start = row.summary.index(wanted)
     yield any(each.start < start + len(wanted) and start < each.end for each in flagged)
 

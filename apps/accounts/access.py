@@ -1,4 +1,4 @@
-"""The one door to a project. Outsiders get 404, so they cannot tell that it exists."""
+"""Access to a project. Outsiders get 404, so they cannot tell that it exists."""
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet

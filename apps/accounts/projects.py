@@ -15,6 +15,11 @@ ON_LEAVING: list[Callable[[Membership], None]] = []
 #: The same, when someone is given a lower role.
 ON_DEMOTION: list[Callable[[Membership], None]] = []
 
+_RULES = {
+    "needs_second_person": "a second person signs off",
+    "only_owners_export": "only owners export",
+}
+
 
 def named(name: str) -> Project | None:
     return Project.objects.filter(name__iexact=canonical(name), deleted_at=None).first()
@@ -53,8 +58,8 @@ def set_rules(project: Project, *, by: User, **rules: bool) -> None:
         if value != getattr(project, name):
             setattr(project, name, value)
             project.save(update_fields=[name])
-            action = f"project.{name}_{'on' if value else 'off'}"
-            audit.record(project, action, by=by, target=project)
+            action = "project.rule_on" if value else "project.rule_off"
+            audit.record(project, action, by=by, target=project, rule=_RULES[name])
 
 
 def lock(project: Project) -> None:

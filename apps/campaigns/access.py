@@ -1,4 +1,4 @@
-"""The one door to campaigns and to assignments, and what taking part hides elsewhere."""
+"""Access to campaigns and to assignments, and what taking part hides elsewhere."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -31,8 +31,8 @@ class Loss:
         return cls.after(campaign, campaign.items.filter(summary__batch__deleted_at__isnull=False))
 
     @classmethod
-    def after(cls, campaign: Campaign, doomed: ItemQuerySet) -> Self:
-        work, last_at = doomed.work(), campaign.last_deletion_at
+    def after(cls, campaign: Campaign, to_erase: ItemQuerySet) -> Self:
+        work, last_at = to_erase.work(), campaign.last_deletion_at
         if not (summaries := work.count()):
             return cls(campaign.deleted_summaries, campaign.deleted_reviews, last_at)
         at = work.aggregate(at=Max("summary__batch__deleted_at"))["at"] or timezone.now()

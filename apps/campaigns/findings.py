@@ -143,7 +143,7 @@ class Findings:
 
     def _type_rate(self, name: str) -> Rate:
         return _rate(
-            name or "no type agreed",
+            ErrorType(name).label if name else "no type agreed",
             self.labelled,
             lambda voted: voted.is_fault and voted.error_type == name,
             self.weights,

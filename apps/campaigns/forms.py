@@ -19,11 +19,10 @@ from apps.campaigns.models import (
 from apps.campaigns.plans import Plan
 from apps.campaigns.practice import EXERCISES
 from apps.core.forms import TextField
-from apps.core.models import choices_of
+from apps.core.models import ERROR_TYPES
 from apps.corpus.filters import SummaryFilter
 from apps.corpus.models import Decision
 from apps.review.models import Mode
-from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.files.limits import NOTE_LENGTH
 
 _MOST_SUMMARIES = 10**7
@@ -163,9 +162,7 @@ class SkipForm(forms.Form):
 
 class RulingForm(forms.Form):
     value = forms.ChoiceField(choices=Decision.choices, required=False)
-    error_type = forms.ChoiceField(
-        choices=[("", "The annotators'"), *choices_of(ErrorType)], required=False
-    )
+    error_type = forms.ChoiceField(choices=[("", "The annotators'"), *ERROR_TYPES], required=False)
     note = TextField(
         required=False,
         max_length=NOTE_LENGTH,

@@ -247,7 +247,7 @@ class Item(Keyed):
     use = models.CharField(max_length=16, choices=Use.choices)
     stratum = models.TextField(blank=True)
     #: What practice teaches, by the sentence's serial.
-    lessons = models.JSONField(default=dict)
+    explanations = models.JSONField(default=dict)
 
     objects = ItemQuerySet.as_manager()
 

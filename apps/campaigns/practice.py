@@ -10,21 +10,21 @@ from faithreview.engine.files.reader import read_rows
 from faithreview.engine.files.rows import Row
 
 #: Each exercise has one changed sentence, of one of these kinds, and this is what it teaches.
-_LESSONS = {
+_EXPLANATIONS = {
     "figure": "It changes a number, a unit, a period or the group that was counted.",
     "certainty": "It drops or strengthens a qualifier that the source has.",
     "sum": "A total of figures that the source gives is backed.",
     "attribution": "It drops or changes who made the claim.",
     "link": "It states a cause where the source has only an order of events.",
 }
-EXERCISES = len(_LESSONS)
+EXERCISES = len(_EXPLANATIONS)
 
 
 @dataclass(frozen=True)
 class Feedback:
     expected: str
     answer: str
-    lesson: str
+    explanation: str
 
     @property
     def is_right(self) -> bool:
@@ -33,8 +33,8 @@ class Feedback:
 
 def add_planted(campaign: Campaign) -> None:
     project = campaign.project
-    batch = intake.standing_batch(project, Origin.PRACTICE)
-    for row, lessons in _exercises():
+    batch = intake.batch_for_origin(project, Origin.PRACTICE)
+    for row, explanations in _exercises():
         draft = intake.Draft.of(project, row)
         intake.add(batch, [draft], by=None)
         revision = Revision.objects.get(
@@ -45,7 +45,7 @@ def add_planted(campaign: Campaign) -> None:
             summary_id=revision.summary_id,
             revision=revision,
             use=Use.PRACTICE,
-            lessons=lessons,
+            explanations=explanations,
         )
 
 
@@ -55,10 +55,10 @@ def feedback_on(assignment: Assignment) -> dict[int, Feedback]:
         return {}
     first = assignment.review.judgments.filter(is_afterthought=False).order_by("pk")
     answers = {each.sentence_id: each for each in first.select_related("sentence")}
-    lessons = assignment.item.lessons
+    explanations = assignment.item.explanations
     return {
         (serial := answers[pk].sentence.serial): Feedback(
-            expected, answers[pk].value, lessons.get(str(serial), "")
+            expected, answers[pk].value, explanations.get(str(serial), "")
         )
         for pk, expected in gold.known_answers([assignment.item.revision_id]).items()
     }
@@ -69,19 +69,22 @@ def _exercises() -> list[tuple[Row, dict[str, str]]]:
     from faithreview.engine.assessment.planted import SHIPPED_CASES
 
     rows = [row for row in read_rows(SHIPPED_CASES) if isinstance(row, Row)]
-    cases = {(row.extra["source_id"], row.extra["kind"]): row for row in rows}
+    cases = {(row.own_columns["source_id"], row.own_columns["kind"]): row for row in rows}
     sources = dict.fromkeys(source for source, _ in cases)
     return [
-        _exercise(cases[source, kind], cases[source, "faithful"], lesson)
-        for source, (kind, lesson) in zip(sources, _LESSONS.items(), strict=False)
+        _exercise(cases[source, kind], cases[source, "faithful"], explanation)
+        for source, (kind, explanation) in zip(sources, _EXPLANATIONS.items(), strict=False)
     ]
 
 
-def _exercise(row: Row, faithful: Row, lesson: str) -> tuple[Row, dict[str, str]]:
+def _exercise(row: Row, faithful: Row, explanation: str) -> tuple[Row, dict[str, str]]:
     texts = [span.text for span in row.sentences]
-    changed, is_sound = texts.index(str(row.extra["sentence"])), row.extra["expect"] == "pass"
+    changed, is_sound = (
+        texts.index(str(row.own_columns["sentence"])),
+        row.own_columns["expect"] == "pass",
+    )
     if not is_sound:
-        lesson += f" A backed version: “{faithful.sentences[changed].text}”"
+        explanation += f" A backed version: “{faithful.sentences[changed].text}”"
     labels = tuple(is_sound or at != changed for at in range(len(texts)))
-    exercise = replace(row, id=f"practice:{row.id}", sentence_labels=labels, extra={})
-    return exercise, {str(changed + 1): lesson}
+    exercise = replace(row, id=f"practice:{row.id}", sentence_labels=labels, own_columns={})
+    return exercise, {str(changed + 1): explanation}

@@ -12,6 +12,7 @@ from apps.campaigns.models import Assignment, ItemQuerySet, Ruling, Slot
 from apps.corpus.models import Decision, Placement
 from apps.review.models import Judgment
 from faithreview.engine.assessment.votes import Votes
+from faithreview.engine.checker.findings import ErrorType
 
 # An enumeration's member is slow to look up, and these are read for every vote.
 _NOT_BACKED, _NO_CLAIM = Decision.NOT_BACKED.value, Decision.NO_CLAIM.value
@@ -81,7 +82,8 @@ class SentenceVotes:
     def split_in_words(self) -> str:
         """Such as "2 backed, 1 not backed"."""
         values = [vote.value.replace("_", " ") for vote in self.votes.values()]
-        counts = Counter(self._error_types if self.dispute is Dispute.ERROR_TYPE else values)
+        types = [ErrorType(each).label for each in self._error_types]
+        counts = Counter(types if self.dispute is Dispute.ERROR_TYPE else values)
         return ", ".join(f"{count} {answer}" for answer, count in counts.most_common())
 
     def as_votes(self, names: Mapping[int, str]) -> Votes:

@@ -46,8 +46,8 @@ def start(summary: Summary, sentence: Sentence | None, text: str, *, by: User) -
     text, mentioned = mentions.resolved(summary.project, text)
     with _changing(summary):
         alike = Comment.objects.filter(thread__summary=summary, thread__sentence=sentence)
-        if twin := _just_sent(alike, text, by):
-            return twin.thread
+        if duplicate := _just_sent(alike, text, by):
+            return duplicate.thread
         thread = summary.threads.create(sentence=sentence)
         _add(thread, text, mentioned, by)
     return thread

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
+from django.core.exceptions import EmptyResultSet
 from django.db.models import Max, QuerySet
 
 Figure = TypeVar("Figure")
@@ -17,13 +18,23 @@ def lately(rows: QuerySet[Any], work_out: Callable[[QuerySet[Any]], Figure]) -> 
     """Over many rows, the figure may be half a minute old, unless rows have been added since."""
     if not rows.order_by()[_ALWAYS_FRESH:].exists():
         return work_out(rows)
-    newest = rows.model._default_manager.aggregate(Max("pk"))
-    identity = f"{work_out.__qualname__} {rows.query} {newest}"
-    name = hashlib.sha256(identity.encode(errors="replace")).hexdigest()
-    if (figure := cache.get(name)) is None:
+    if (figure := cache.get(name := _name(rows, work_out.__qualname__))) is None:
         cache.set(name, figure := work_out(rows), _REMEMBERED_SECONDS)
     return cast(Figure, figure)
 
 
 def count_of(rows: QuerySet[Any]) -> int:
-    return lately(rows, QuerySet.count)
+    """Like `lately`, but a count says by itself whether the rows are many."""
+    try:
+        name = _name(rows, "count")
+    except EmptyResultSet:
+        return 0
+    count: int | None = cache.get(name)
+    if count is None and (count := rows.count()) > _ALWAYS_FRESH:
+        cache.set(name, count, _REMEMBERED_SECONDS)
+    return count
+
+
+def _name(rows: QuerySet[Any], figure: str) -> str:
+    newest = rows.model._default_manager.aggregate(Max("pk"))
+    return hashlib.sha256(f"{figure} {rows.query} {newest}".encode(errors="replace")).hexdigest()

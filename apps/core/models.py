@@ -4,6 +4,10 @@ from enum import StrEnum
 from django.db import models
 from django.utils import timezone
 
+from faithreview.engine.checker.findings import ErrorType
+
+ERROR_TYPES = [(each.value, each.label) for each in ErrorType]
+
 
 def new_key() -> str:
     # The letter keeps spreadsheets from reading a key such as 123e45 as a number.

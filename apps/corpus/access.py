@@ -1,4 +1,4 @@
-"""The one door to summaries: what is hidden from whom, and who has been shown what."""
+"""Access to summaries: what is hidden from whom, and who has been shown what."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

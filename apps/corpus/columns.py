@@ -18,7 +18,7 @@ class ColumnText(Func):
 
     output_field = TextField()
 
-    def __init__(self, name: str, field: str = "extra") -> None:
+    def __init__(self, name: str, field: str = "own_columns") -> None:
         super().__init__(F(field), Value(name))
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:

@@ -13,7 +13,7 @@ from apps.accounts.access import members_with
 from apps.accounts.models import Project, Role, User
 from apps.core.counting import lately
 from apps.core.forms import DateInput, TextField
-from apps.core.models import choices_of
+from apps.core.models import ERROR_TYPES
 from apps.corpus import search
 from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.columns import ColumnText, columns_of
@@ -39,7 +39,10 @@ AGREEMENTS = _agreements("judgment")
 #: What the home page counts among `Sentence.objects.as_they_came_in()`.
 ORIGINAL_FINDINGS = {
     "flagged": ("Any flag", _FLAGGED),
-    **{name.value: (f"Flag: {name}", _FLAGGED & Q(error_type=name.value)) for name in ErrorType},
+    **{
+        name.value: (f"Flag: {name.label}", _FLAGGED & Q(error_type=name.value))
+        for name in ErrorType
+    },
     **_agreements("last_judgment"),
 }
 _ANY = [("", "Any")]
@@ -49,7 +52,7 @@ _SYSTEMS_OFFERED = 200
 class SummaryFilter(forms.Form):
     q = TextField(label="Search", required=False, max_length=200, widget=forms.SearchInput)
     state = forms.ChoiceField(required=False, choices=_ANY + State.choices)
-    error_type = forms.ChoiceField(required=False, choices=_ANY + choices_of(ErrorType))
+    error_type = forms.ChoiceField(required=False, choices=_ANY + ERROR_TYPES)
     system = TextField(required=False, widget=forms.Select)
     batch = forms.ModelChoiceField(Batch.objects.none(), required=False, to_field_name="key")
     reviewer = forms.ModelChoiceField(User.objects.none(), required=False, to_field_name="key")

@@ -58,7 +58,7 @@ class Draft:
         return cls(row, row.id or _made_up_id(fingerprint), title, fingerprint, source, reference)
 
 
-def standing_batch(project: Project, origin: Origin) -> Batch:
+def batch_for_origin(project: Project, origin: Origin) -> Batch:
     defaults = {"name": origin.label}
     return project.batches.get_or_create(origin=origin, deleted_at=None, defaults=defaults)[0]
 
@@ -69,7 +69,7 @@ def add(batch: Batch, drafts: Sequence[Draft], *, by: User | None) -> list[int]:
     projects.lock(batch.project)
     _recognise_exported(batch.project, drafts)
     _tell_questions_apart(batch.project, drafts)
-    stored = dict(_twins(batch.project, drafts).values_list("fingerprint", "pk"))
+    stored = dict(_duplicates(batch.project, drafts).values_list("fingerprint", "pk"))
     new = {d.fingerprint: d for d in reversed(drafts) if d.fingerprint not in stored}
     for draft in drafts:
         draft.is_new = new.get(draft.fingerprint) is draft
@@ -87,9 +87,9 @@ def _store(batch: Batch, drafts: Sequence[Draft], by: User | None) -> list[int]:
         Revision(
             summary_id=draft.summary_id,
             text=draft.row.summary,
-            source_id=draft.source and draft.source.pk,
-            reference_id=draft.reference and draft.reference.pk,
-            created_by_id=by and by.pk,
+            source=draft.source,
+            reference=draft.reference,
+            created_by=by,
         )
         for draft in drafts
     )
@@ -100,7 +100,7 @@ def _store(batch: Batch, drafts: Sequence[Draft], by: User | None) -> list[int]:
 
 
 def store_sources(project: Project, sources: Sequence[Source]) -> None:
-    """Give each source the id of its stored twin, storing those that have none."""
+    """Give each source the id of its stored duplicate, storing those that have none."""
     stored = project.sources.filter(sha256__in=[source.sha256 for source in sources])
     ids = dict(stored.values_list("sha256", "pk"))
     missing = {source.sha256: source for source in sources if source.sha256 not in ids}
@@ -116,7 +116,7 @@ def note_columns(batch: Batch, rows: Sequence[Row]) -> None:
     names = dict.fromkeys(
         name
         for row in rows
-        for name, value in row.extra.items()
+        for name, value in row.own_columns.items()
         if (name.lower(), value) != ("question", row.question)
     )
     if names:
@@ -128,18 +128,18 @@ def note_columns(batch: Batch, rows: Sequence[Row]) -> None:
             batch.save(update_fields=["columns"])
 
 
-def _twins(project: Project, drafts: Sequence[Draft]) -> QuerySet[Summary]:
-    twins = project.summaries.filter(fingerprint__in={draft.fingerprint for draft in drafts})
-    # A twin that is waiting to be erased would take the row with it.
-    if doomed := list(twins.exclude(batch__deleted_at=None).values_list("pk", flat=True)):
-        erase(project, doomed)
-    return twins
+def _duplicates(project: Project, drafts: Sequence[Draft]) -> QuerySet[Summary]:
+    duplicates = project.summaries.filter(fingerprint__in={draft.fingerprint for draft in drafts})
+    # A duplicate that is waiting to be erased would take the row with it.
+    if to_erase := list(duplicates.exclude(batch__deleted_at=None).values_list("pk", flat=True)):
+        erase(project, to_erase)
+    return duplicates
 
 
 def _recognise_exported(project: Project, drafts: Sequence[Draft]) -> None:
     """A summary that was fixed and exported has a new text, and is here already all the same."""
     living = project.summaries.filter(batch__deleted_at=None)
-    named = living.filter(key__in={d.row.key for d in drafts if d.row.key}).defer("extra")
+    named = living.filter(key__in={d.row.key for d in drafts if d.row.key}).defer("own_columns")
     by_key = {summary.key: summary for summary in named}
     for draft in drafts:
         row, summary = draft.row, by_key.get(draft.row.key)
@@ -159,7 +159,7 @@ def _tell_questions_apart(project: Project, drafts: Sequence[Draft]) -> None:
     """One source may get the answer "Yes." to two questions. Those are two rows."""
     if asking := [draft for draft in drafts if draft.row.question]:
         first = dict(
-            _twins(project, asking).exclude(question="").values_list("fingerprint", "question")
+            _duplicates(project, asking).exclude(question="").values_list("fingerprint", "question")
         )
         for draft in asking:
             if first.setdefault(draft.fingerprint, draft.row.question) != draft.row.question:
@@ -167,7 +167,7 @@ def _tell_questions_apart(project: Project, drafts: Sequence[Draft]) -> None:
 
 
 def _store_summaries(batch: Batch, drafts: Sequence[Draft]) -> list[Summary]:
-    days = days_of([draft.row.extra for draft in drafts], default=timezone.now().date())
+    days = days_of([draft.row.own_columns for draft in drafts], default=timezone.now().date())
     return Summary.objects.bulk_create(
         Summary(
             project_id=batch.project_id,
@@ -178,7 +178,7 @@ def _store_summaries(batch: Batch, drafts: Sequence[Draft]) -> list[Summary]:
             question=draft.row.question,
             label=draft.row.label,
             date=day,
-            extra=draft.row.extra,
+            own_columns=draft.row.own_columns,
             fingerprint=draft.fingerprint,
             sentence_count=len(draft.row.sentences),
             unchecked=len(draft.row.sentences),

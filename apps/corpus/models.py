@@ -74,7 +74,7 @@ class Batch(Keyed):
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.TextField()
     origin = models.CharField(max_length=16, choices=Origin.choices, default=Origin.FILE)
-    #: The names in its summaries' `extra`, in the file's order.
+    #: The names in its summaries' `own_columns`, in the file's order.
     columns = models.JSONField(default=list)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     deleted_at = models.DateTimeField(null=True)
@@ -173,7 +173,7 @@ class Summary(Keyed, SummaryState):
     date = models.DateField(null=True)
     #: A hash of the user's id, system, source, reference and text as they came in.
     fingerprint = models.CharField(max_length=32)
-    extra = models.JSONField(default=dict)
+    own_columns = models.JSONField(default=dict)
     assignee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     due = models.DateField(null=True)
 

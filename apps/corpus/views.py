@@ -18,8 +18,8 @@ def delete_summary(request: Request, key: str) -> HttpResponse:
     summary = summary_for(request.user, key)
     project = admit(request.user, summary.project, Role.OWNER)
     if request.method != "POST":
-        doomed = project.summaries.filter(pk=summary.pk)
-        return _confirm(request, project, doomed, "summary", summary, summary.get_absolute_url())
+        to_erase = project.summaries.filter(pk=summary.pk)
+        return _confirm(request, project, to_erase, "summary", summary, summary.get_absolute_url())
     deletion.delete_summary(summary, by=request.user)
     messages.success(request, "The summary is deleted.")
     return redirect("summaries", project.key)

@@ -49,9 +49,9 @@ def spooled(format_: str, layout: Layout, records: Records) -> IO[bytes]:
 def start(project: Project, spec: ExportSpec, *, by: User) -> Export:
     """Asking again while the file is being written gives the same export."""
     spec.table_in(project)
-    for twin in project.exports.filter(created_by=by, spec=asdict(spec), size=None):
-        if progress_of(twin.job_group).active:
-            return twin
+    for existing in project.exports.filter(created_by=by, spec=asdict(spec), size=None):
+        if progress_of(existing.job_group).active:
+            return existing
     export = project.exports.create(spec=asdict(spec), name=name_of(project, spec), created_by=by)
     queue.enqueue(
         tasks.write_file,

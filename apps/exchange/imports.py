@@ -168,7 +168,7 @@ def paste(
 
     `file` is the one that the summary was read from.
     """
-    batch = intake.standing_batch(project, Origin.PASTED)
+    batch = intake.batch_for_origin(project, Origin.PASTED)
     draft = intake.Draft.of(project, row)
     added = intake.add(batch, [draft], by=by)
     merge = Merge(batch, by)

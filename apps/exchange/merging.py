@@ -73,14 +73,14 @@ class Merge:
             "label": row.label,
             "title": row.title or None,
             "question": row.question or None,
-            "extra": summary.extra | _own_columns(row, summary),
+            "own_columns": summary.own_columns | _own_columns(row, summary),
         }
         changed = {k: v for k, v in given.items() if v is not None and v != getattr(summary, k)}
         is_repeat = summary.batch_id == self.batch.pk and self.batch.origin == Origin.FILE
         if is_repeat and "label" in changed and summary.label is not None:
             self.notes.append(f"{row.place} repeats a row with another label. The later counts.")
-        if date_in(changed.get("extra", summary.extra)) != date_in(summary.extra):
-            [summary.date] = days_of([changed["extra"]], default=summary.created_at.date())
+        if date_in(changed.get("own_columns", summary.own_columns)) != date_in(summary.own_columns):
+            [summary.date] = days_of([changed["own_columns"]], default=summary.created_at.date())
             summary.save(update_fields=["date"])
         for name, value in changed.items():
             setattr(summary, name, value)
@@ -90,9 +90,9 @@ class Merge:
         if "question" in changed:
             verdicts.discard(summary, by=self.by)
             self.to_check.append(summary.current_revision().pk)
-        if "extra" in changed:
+        if "own_columns" in changed:
             intake.note_columns(summary.batch, [row])
-        return ["own columns" if name == "extra" else name for name in changed]
+        return [name.replace("own_", "own ") for name in changed]
 
     def _relabel(self, sentences: list[Sentence | None], row: Row) -> list[str]:
         changed = []
@@ -148,12 +148,12 @@ class Merge:
 
 def _own_columns(row: Row, summary: Summary) -> dict[str, object]:
     if not row.key:
-        return dict(row.extra)
+        return dict(row.own_columns)
     # An export adds columns of its own, turns 7 into "7", and may cut a cell to fit Excel.
     return {
         name: value
-        for name, value in row.extra.items()
-        if isinstance(summary.extra.get(name), str) and not str(value).endswith(CUT_MARK)
+        for name, value in row.own_columns.items()
+        if isinstance(summary.own_columns.get(name), str) and not str(value).endswith(CUT_MARK)
     }
 
 

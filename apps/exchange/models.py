@@ -182,10 +182,10 @@ class Export(Keyed):
     @property
     def is_withdrawn(self) -> bool:
         """Erasing a batch takes a while, and its texts are out of reach from the start."""
-        doomed = self.project.summaries.filter(
+        to_erase = self.project.summaries.filter(
             batch__in=self.project.batches.exclude(deleted_at=None)
         ).values_list("pk", flat=True)
-        return self.withdrawn or (self.size is not None and self.holds_any(doomed))
+        return self.withdrawn or (self.size is not None and self.holds_any(to_erase))
 
     def holds_any(self, summary_ids: Iterable[int]) -> bool:
         if (ranges := self.summary_ranges) is None:

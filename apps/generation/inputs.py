@@ -83,5 +83,5 @@ def _row_of(record: SourceRow | Revision) -> Row:
         id=described.external_id,
         title=described.title,
         question=described.question,
-        extra=described.extra,
+        own_columns=described.own_columns,
     )

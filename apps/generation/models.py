@@ -18,7 +18,7 @@ class SourceRow(Keyed):
     external_id = models.TextField()
     title = models.TextField()
     question = models.TextField(blank=True)
-    extra = models.JSONField(default=dict)
+    own_columns = models.JSONField(default=dict)
     #: A hash of its id, source, reference and question.
     fingerprint = models.CharField(max_length=64)
 

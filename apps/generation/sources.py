@@ -21,7 +21,7 @@ def add(batch: Batch, drafts: Sequence[Draft]) -> tuple[int, int]:
     project = batch.project
     projects.lock(project)
     fingerprints = [digest(draft.fingerprint, draft.row.question) for draft in drafts]
-    # A twin that is waiting to be erased would take the row with it.
+    # A duplicate that is waiting to be erased would take the row with it.
     erase(
         project,
         list(doomed_in(project).filter(fingerprint__in=fingerprints).values_list("pk", flat=True)),
@@ -65,18 +65,20 @@ def _row_of(batch: Batch, draft: Draft, fingerprint: str) -> SourceRow:
         external_id=draft.id,
         title=draft.title,
         question=draft.row.question,
-        extra=draft.row.extra,
+        own_columns=draft.row.own_columns,
         fingerprint=fingerprint,
     )
 
 
 def _correct(row: SourceRow, draft: Draft) -> bool:
     """An empty cell clears nothing, since a file need not have every column."""
-    filled = {name: value for name, value in draft.row.extra.items() if value not in ("", None)}
-    corrected = (draft.row.title or row.title, row.extra | filled)
-    if corrected == (row.title, row.extra):
+    filled = {
+        name: value for name, value in draft.row.own_columns.items() if value not in ("", None)
+    }
+    corrected = (draft.row.title or row.title, row.own_columns | filled)
+    if corrected == (row.title, row.own_columns):
         return False
-    row.title, row.extra = corrected
+    row.title, row.own_columns = corrected
     if row.pk:
-        row.save(update_fields=["title", "extra"])
+        row.save(update_fields=["title", "own_columns"])
     return True

@@ -81,6 +81,6 @@ def queue_erasing(batch: Batch) -> None:
 @kind("erase_sources", Lane.WAITING)
 def erase_sources(lease: Lease) -> None:
     project = Project.objects.get(pk=lease.job.items[0])
-    doomed = sources.doomed_in(project)
-    write_in_chunks(lease, "Deleting sources", doomed, partial(sources.erase, project))
+    to_erase = sources.doomed_in(project)
+    write_in_chunks(lease, "Deleting sources", to_erase, partial(sources.erase, project))
     lease.end(JobState.DONE)

@@ -1,4 +1,4 @@
-"""The one door to a project's own checkers."""
+"""Access to a project's own checkers."""
 
 from django.shortcuts import get_object_or_404
 

@@ -36,7 +36,7 @@ _FREE_TEXT: dict[type[models.Model], tuple[str, ...]] = {
     OmissionDecision: ("note",),
     Rejection: ("content", "cause"),
     Ruling: ("note",),
-    Summary: ("hold_note", "extra"),
+    Summary: ("hold_note", "own_columns"),
     Token: ("name",),
 }
 

@@ -80,11 +80,11 @@ def apply_retention(lease: Lease) -> None:
     count = summaries.count()
     write_in_chunks(lease, "Deleting old summaries", summaries, lambda ids: erase(project, ids))
     with lease.writing():
-        for batch in (doomed := list(files)):
+        for batch in (to_erase := list(files)):
             deletion.delete_batch(batch, by=None)
         if count:
             audit.record(project, "project.retention_applied", by=None, target=project, count=count)
-        if count or doomed:
+        if count or to_erase:
             leftovers.queue_removal()
         lease.end(
             JobState.WAITING, attempts=0, least_left=None, available_at=timezone.now() + _EVERY

@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet
 
 from apps.corpus.filters import ORIGINAL_FINDINGS
 from apps.corpus.models import Decision, Sentence, SentenceQuerySet, State, Summary
+from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.results import Status
 
 Summaries = QuerySet[Summary]
@@ -48,7 +49,7 @@ def flags_by_error_type(summaries: Summaries) -> list[Bar]:
     counts = sorted(flags.annotate(**_counts("flagged")), key=lambda row: (-row[1], row[0]))
     total = sum(count for _, count, _ in counts)
     return [
-        Bar(name, count, total, urlencode({"original": name}), summaries=n)
+        Bar(ErrorType(name).label, count, total, urlencode({"original": name}), summaries=n)
         for name, count, n in counts
         if name
     ]

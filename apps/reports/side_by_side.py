@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from apps.corpus.models import Revision, Summary
-from apps.review.lines import Line, lines_of
+from apps.review.lines import Line, lines_of, overlaps
 from apps.scoring import comparisons
 from apps.scoring.comparisons import Search
 
@@ -46,9 +46,4 @@ def dropped(earlier: Sequence[Suggestion], later: Sequence[Suggestion]) -> list[
     """Only the best points are searched for, so one below all of `earlier` may be left out too."""
     least = max(_IMPORTANT, min((each["importance"] for each in earlier), default=0))
     places = [(each["passage"]["start"], each["passage"]["end"]) for each in earlier]
-    return [
-        each
-        for each in later
-        if each["importance"] >= least
-        and not any(a < each["passage"]["end"] and each["passage"]["start"] < b for a, b in places)
-    ]
+    return [e for e in later if e["importance"] >= least and not overlaps(e["passage"], places)]

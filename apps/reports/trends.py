@@ -80,7 +80,7 @@ class Trend:
 
     @property
     def unreadable_date(self) -> str:
-        undated = self.wanted.summaries().filter(date=None).values_list("extra", flat=True)
+        undated = self.wanted.summaries().filter(date=None).values_list("own_columns", flat=True)
         return date_in(undated.first() or {})
 
     def query_for(self, rate: FlagRate) -> str | None:

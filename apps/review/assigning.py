@@ -76,7 +76,10 @@ def _require_editor(project: Project, user: User | None) -> None:
 def _announce(
     project: Project, count: int, only: Summary | None, to: User | None, by: User
 ) -> None:
-    action = f"{'summary' if only else 'project'}.{'assigned' if to else 'unassigned'}"
+    if only:
+        action = "summary.assigned" if to else "summary.unassigned"
+    else:
+        action = "project.assigned" if to else "project.unassigned"
     audit.record(project, action, by=by, target=only or project, count=count, person=to and to.key)
     if to:
         assigned.send(Summary, project=project, assignee=to, by=by, count=count, summary=only)

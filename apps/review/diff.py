@@ -114,7 +114,7 @@ def _judged(line: Line) -> list[Chunk]:
 def _objected(chunk: Chunk, quotes: tuple[Span, ...], error_type: str) -> Chunk:
     """A person's error type says which kind it is. Without one, the links do."""
     links = quotes or chunk.links
-    if error_type == ErrorType.EXTRA or not (error_type or links):
+    if error_type == ErrorType.NOT_IN_SOURCE or not (error_type or links):
         return Chunk(ChunkKind.EXTRA, chunk.claim, ())
     return Chunk(ChunkKind.CHANGED, chunk.claim, links)
 

@@ -6,14 +6,13 @@ from django import forms
 from apps.accounts.access import members_with
 from apps.accounts.models import Project, Role, User
 from apps.core.forms import DateInput, TextField
-from apps.core.models import choices_of
+from apps.core.models import ERROR_TYPES
 from apps.core.uploads import DocumentsField
 from apps.corpus.models import Decision, Sentence
 from apps.review.answers import Answer
 from apps.review.judgments import Envelope
 from apps.review.models import JUDGMENT_CHOICES
 from apps.review.queue import Position
-from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.files import limits
 from faithreview.engine.files.limits import NOTE_LENGTH
 from faithreview.engine.text.documents import Document
@@ -62,7 +61,7 @@ class JudgmentForm(EnvelopeForm):
     undoes = forms.UUIDField(required=False)
     gives_verdict = forms.NullBooleanField(required=False)
     value = forms.ChoiceField(choices=JUDGMENT_CHOICES)
-    error_type = forms.ChoiceField(choices=choices_of(ErrorType), required=False)
+    error_type = forms.ChoiceField(choices=ERROR_TYPES, required=False)
     spans = OffsetsField(label="Words at fault", required=False)
     quotes = OffsetsField(required=False)
     note = TextField(required=False, max_length=NOTE_LENGTH)

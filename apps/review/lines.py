@@ -75,7 +75,7 @@ class Line:
             return []
         at_odds = offsets_of(self.verdict.source_spans)
         if self.flag:
-            return [quote for quote in self.checkers_quotes if _touches(quote, at_odds)]
+            return [quote for quote in self.checkers_quotes if overlaps(quote, at_odds)]
         if self.verdict.working:
             return self.checkers_quotes
         # The best come first. A later one may be there only for the fault that is never shown.
@@ -83,7 +83,7 @@ class Line:
         unquoted = _stems(self.sentence.text)
         for quote in self.checkers_quotes:
             stems = _stems(quote["text"])
-            if not evidence or stems & unquoted or not _touches(quote, at_odds):
+            if not evidence or stems & unquoted or not overlaps(quote, at_odds):
                 evidence.append(quote)
             unquoted -= stems
         return evidence
@@ -165,7 +165,7 @@ def shifted(spans: list[Passage], by: int) -> list[Passage]:
     return [span | {"start": span["start"] + by, "end": span["end"] + by} for span in spans]
 
 
-def _touches(passage: Passage, stretches: list[tuple[int, int]]) -> bool:
+def overlaps(passage: Passage, stretches: list[tuple[int, int]]) -> bool:
     return any(start < passage["end"] and passage["start"] < end for start, end in stretches)
 
 

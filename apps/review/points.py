@@ -45,7 +45,7 @@ class Point:
     #: False once the source has been replaced by one without these words.
     is_placed: bool = True
     #: The marks, dismissals and waivers that were not taken back, oldest first.
-    standing: tuple[OmissionDecision, ...] = ()
+    in_force: tuple[OmissionDecision, ...] = ()
     #: The addition whose words are in the revision, and those words as they now stand.
     addition: OmissionDecision | None = None
     sentences: tuple[Sentence, ...] = ()
@@ -53,13 +53,13 @@ class Point:
     @classmethod
     def of(cls, omission: Omission, revision: Revision, placed: list[int]) -> Self:
         """`placed` has the ids of the revision's sentences, in order."""
-        standing: list[OmissionDecision] = []
+        in_force: list[OmissionDecision] = []
         addition, sentences = None, list[Sentence]()
         for decision in omission.decisions.all():
             if decision.action == OmissionAction.UNDO:
-                standing.pop()
+                in_force.pop()
             elif decision.action != OmissionAction.ADD:
-                standing.append(decision)
+                in_force.append(decision)
             elif present := [each for each in decision.sentences.all() if each.pk in placed]:
                 addition, sentences = decision, sorted(present, key=lambda s: placed.index(s.pk))
         passage = _passage_in(revision, omission)
@@ -69,7 +69,7 @@ class Point:
             omission.wording,
             omission=omission,
             is_placed=passage is not None,
-            standing=tuple(standing),
+            in_force=tuple(in_force),
             addition=addition,
             sentences=tuple(sentences),
         )
@@ -87,11 +87,11 @@ class Point:
 
     @property
     def last(self) -> OmissionDecision | None:
-        return self.standing[-1] if self.standing else None
+        return self.in_force[-1] if self.in_force else None
 
     @property
     def mark(self) -> OmissionDecision | None:
-        marks = (each for each in reversed(self.standing) if each.action == OmissionAction.MARK)
+        marks = (each for each in reversed(self.in_force) if each.action == OmissionAction.MARK)
         return next(marks, None)
 
     @property

@@ -98,7 +98,7 @@ def by_other_text(revisions: Sequence[Revision]) -> Iterator[tuple[str, list[Rev
 
 def case_of(revision: Revision, against: str, wanted: Iterable[Placement] | None = None) -> Case:
     placements, summary = revision.placements.all(), revision.summary
-    named = language_in(summary.extra) or language_named(summary.project.language)
+    named = language_in(summary.own_columns) or language_named(summary.project.language)
     return Case(
         source=getattr(revision, against).document.as_source_of(revision.text, named),
         summary=revision.text,

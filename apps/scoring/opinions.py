@@ -16,7 +16,7 @@ from apps.scoring import comparing, measuring, replies, verdicts
 from apps.scoring.ledger import ProjectLedger
 from apps.scoring.models import CheckerChoice, Verdict
 from apps.scoring.specs import MetricSpec
-from faithreview.engine.checker.uncertainty import unsure_range
+from faithreview.engine.checker.settings import unsure_range
 from faithreview.engine.errors import ModelUnavailableError
 from faithreview.engine.metrics.base import Metric
 from faithreview.engine.metrics.fidelity import Fidelity
@@ -81,8 +81,8 @@ def _ask_and_store(
         )
         for placement, finding in found.items():
             if finding.failure:
-                standing = unsure.filter(sentence=placement.sentence_id)
-                standing.update(opinion_failure=canonical(finding.failure))
+                still_unsure = unsure.filter(sentence=placement.sentence_id)
+                still_unsure.update(opinion_failure=canonical(finding.failure))
 
 
 def _give_up(choice: CheckerChoice, revisions: Sequence[Revision], cause: str) -> None:
@@ -90,9 +90,9 @@ def _give_up(choice: CheckerChoice, revisions: Sequence[Revision], cause: str) -
     jobs = choice.project.jobs.filter(kind=second_opinion.name, state=JobState.WAITING)
     waiting = dict(jobs.values_list("pk", "items"))
     jobs.filter(pk__in=waiting).update(state=JobState.DONE)
-    standing = _unsure(choice, [*(each.pk for each in revisions), *chain(*waiting.values())])
-    with state.changing_all(set(standing.values_list("sentence__summary", flat=True))):
-        standing.update(opinion_failure=canonical(cause))
+    still_unsure = _unsure(choice, [*(each.pk for each in revisions), *chain(*waiting.values())])
+    with state.changing_all(set(still_unsure.values_list("sentence__summary", flat=True))):
+        still_unsure.update(opinion_failure=canonical(cause))
 
 
 def _unsure(

@@ -26,7 +26,7 @@ def stopping(job: Job, error: ModelUnavailableError | None) -> Iterator[None]:
         stop = {"stop_reason": canonical(str(error)), "stop_cause": stop_cause(error)}
         Run.objects.filter(pk=run.pk).update(**stop)
         yield
-        # All that a run does in the waiting lane is ask an LLM, and `alignment` may in the other.
+        # A run's background tasks all ask an LLM. Of its model tasks, only `alignment` may.
         asking = [run_metric.key for run_metric in run.metrics.all() if run_metric.spec.llm]
         alike = Q(kind=job.kind, subject=job.subject)
         # Running jobs are left to end by themselves, so that they store what they have paid for.

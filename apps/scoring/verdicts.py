@@ -11,7 +11,7 @@ from apps.corpus import state
 from apps.corpus.models import Decision, Placement, Revision, Sentence, Summary
 from apps.scoring.models import CheckerChoice, Comparison, Configuration, Score, Verdict
 from faithreview.engine.checker.findings import ErrorType, Fault, Finding, Fix, Link, ScoredClaim
-from faithreview.engine.checker.uncertainty import unsure_range
+from faithreview.engine.checker.settings import unsure_range
 from faithreview.engine.metrics import METRICS
 from faithreview.engine.results import Status, offered
 from faithreview.engine.text.canonical import canonical

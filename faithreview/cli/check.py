@@ -19,7 +19,7 @@ from faithreview.engine.errors import InputError
 from faithreview.engine.files import limits, writers
 from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
-from faithreview.engine.results import Result, SentenceResult, Status
+from faithreview.engine.results import Result, SentenceResult, Status, first_failure
 
 _TABLE = writers.Layout(
     fields=(
@@ -149,8 +149,7 @@ class _Tally:
 
 
 def _why_unchecked(result: Result) -> str:
-    failures = (each.reason for each in result.sentences if each.status is Status.FAILED)
-    return next(failures, None) or "the summary claims nothing."
+    return first_failure(result) or "the summary claims nothing."
 
 
 def _as_text(results: Results) -> Iterator[bytes]:

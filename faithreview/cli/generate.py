@@ -77,7 +77,7 @@ def generate(
                     say(str(row))
                 else:
                     write([_as_jsonl(row)])
-                    written, split = written + 1, split + (PARTS_COLUMN in row.extra)
+                    written, split = written + 1, split + (PARTS_COLUMN in row.own_columns)
                 report("Writing", row.ordinal, total)
     say(f"Summaries written: {written:,} of {total:,}.")
     if split:
@@ -118,7 +118,9 @@ def _as_jsonl(row: Row) -> bytes:
         "reference": _text_of(row.reference),
     }
     # A column such as "gpt_summary" would make whoever reads the rows ask which one is meant.
-    own = {name: value for name, value in row.extra.items() if names.field_of(name) != "summary"}
+    own = {
+        name: value for name, value in row.own_columns.items() if names.field_of(name) != "summary"
+    }
     given = {name: value for name, value in fields.items() if value}
     return writers.json_line(given | {k: v for k, v in own.items() if k.lower() not in given})
 

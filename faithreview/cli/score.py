@@ -1,6 +1,7 @@
 """`faithreview score`: one metric over a file, with no database."""
 
 import sys
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -9,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from faithreview.cli import measuring, options
-from faithreview.cli.diff_text import diff_lines
 from faithreview.cli.gating import Gating, gate_options
 from faithreview.cli.terminal import printable, say, write
 from faithreview.engine.assessment.outcomes import Outcome
 from faithreview.engine.files import writers
 from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
+
+_OMISSIONS_SHOWN = 3
 
 if TYPE_CHECKING:
     from faithreview.engine.metrics.base import Measurement, Metric
@@ -99,3 +101,26 @@ def _as_text(row: Row, measured: "Measurement", metric: "Metric") -> bytes:
     if metric.name == "diff" and not measured.error:
         lines += (f"{'':<16}{line}" for line in diff_lines(measured.details))
     return printable("\n".join(lines) + "\n").encode()
+
+
+def diff_lines(details: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the counts, each claim that is not matched, and the first few omissions."""
+    # A claim stands in one pair for each of its links, the closest first.
+    claims: dict[int, Mapping[str, Any]] = {}
+    for pair in details["matched_pairs"]:
+        claims.setdefault(pair["output_start"], pair)
+    changed = [pair for pair in claims.values() if pair["changed"]]
+    extra, missed = details["extra_output_chunks"], details["missed_reference_chunks"]
+    yield (
+        f"{len(claims) - len(changed)} matched · {len(changed)} changed · {len(extra)} extra · "
+        f"{len(missed)} left out"
+    )
+    for pair in changed:
+        yield _line("changed", pair["output_text"])
+        yield _line("  from", pair["reference_text"])
+    yield from (_line("extra", chunk["output_text"]) for chunk in extra)
+    yield from (_line("left out", chunk["reference_text"]) for chunk in missed[:_OMISSIONS_SHOWN])
+
+
+def _line(label: str, text: str) -> str:
+    return f"{label:<10}{' '.join(text.split())}"

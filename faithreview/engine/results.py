@@ -114,3 +114,10 @@ class Result:
             "score": self.score,
             "sentences": [asdict(each) for each in self.sentences],
         }
+
+
+def first_failure(result: Result) -> str:
+    """Why a sentence could not be checked, or "" when all could."""
+    return (
+        next((each.reason for each in result.sentences if each.status is Status.FAILED), "") or ""
+    )

@@ -49,9 +49,8 @@ def use(link, password=NEW_PASSWORD):
 
 
 def actions_on(user):
-    return list(
-        AuditEntry.objects.filter(target=user.key).order_by("pk").values_list("action", "actor")
-    )
+    entries = AuditEntry.objects.filter(target=user.key).exclude(action__startswith="user.sign")
+    return list(entries.order_by("pk").values_list("action", "actor"))
 
 
 def test_only_admins_get_in(owner, editor):

@@ -64,7 +64,7 @@ def test_owners_read_who_did_what_newest_first(owner, editor, checked):
 
     assert [(line.entry.actor, line.message) for line in page.context["lines"]] == [
         (owner.user, "chose the local models as the checker, with the threshold at 0.4"),
-        (owner.user, "made editor@example.com an owner"),
+        (owner.user, "gave editor@example.com the role owner"),
         (editor.user, "put “<Ferry> {0}” on hold"),
         (editor.user, "added “<Ferry> {0}”"),
     ]
@@ -135,7 +135,7 @@ def test_admins_read_what_belongs_to_no_project(person, editor, summary):
 
     lines = admin.client.get(reverse("site-audit-trail")).context["lines"]
 
-    assert [line.message for line in lines] == [
+    assert [line.message for line in lines if "signed in" not in line.message] == [
         "made a password-reset link for editor@example.com",
         "made the API token “Nightly” for editor@example.com",
         "made the API token “test” for admin@example.com",

@@ -82,7 +82,7 @@ def test_a_deleted_project_leaves_no_file(editor, owner, summary, work, home):
     editor.send(jsonl(row()))
     work()
 
-    deletion.delete_project(editor.project, by=owner.user)
+    deletion.delete_project(editor.project, editor.project.name, by=owner.user)
     work()
 
     assert not [*home.glob("exports/*"), *home.glob("uploads/*")]

@@ -71,7 +71,7 @@ def test_sources_come_in_alone_once_and_a_bad_row_is_named(editor, add):
     assert first.outcome == "3 added, 0 already here, 1 rejected"
     assert str(first.rejections.get()) == "Row 2 (id x): the source is empty"
     assert again.outcome == "1 added, 3 already here (1 updated), 0 rejected"
-    assert SourceRow.objects.get(external_id="007").extra["desk"] == "B"
+    assert SourceRow.objects.get(external_id="007").own_columns["desk"] == "B"
     assert (Summary.objects.count(), Run.objects.count()) == (0, 0)
     assert "Write their summaries" in editor.get("import", first).text
 
@@ -92,7 +92,11 @@ def test_one_step_writes_ordinary_summaries_and_scores_them(llm, editor, owner, 
 
     summary = Summary.objects.get(external_id="007")
     revision = summary.current_revision()
-    assert (summary.system, summary.question, summary.extra["desk"]) == ("short", "When?", "A")
+    assert (summary.system, summary.question, summary.own_columns["desk"]) == (
+        "short",
+        "When?",
+        "A",
+    )
     assert (revision.text, revision.reference.text) == (texts.BACKED, "Back.")
     assert (revision.source, summary.state) == (SourceRow.objects.first().source, "ready")
     results = editor.call("GET", "run", run).json()["results"]
@@ -134,7 +138,7 @@ def test_the_sources_of_stored_summaries_are_written_for_once_each(editor, work,
     write(sources="summaries")
 
     written = Summary.objects.filter(system="short").exclude(external_id="t2").get()
-    assert (written.external_id, written.extra, written.label) == ("t1", {"desk": "A"}, None)
+    assert (written.external_id, written.own_columns, written.label) == ("t1", {"desk": "A"}, None)
 
 
 def test_nothing_is_written_from_a_summary_that_is_hidden(llm, owner, editor, summary):

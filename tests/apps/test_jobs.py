@@ -180,6 +180,22 @@ def test_the_sweeper_renews_leases_and_wakes_only_idle_slots(run):
     assert Job.objects.running().get().leased_until > timezone.now()
 
 
+def test_an_idle_worker_asks_the_database_only_once_a_job_is_added(
+    editor, django_assert_num_queries, django_capture_on_commit_callbacks
+):
+    woken = []
+    sweeper = Sweeper(Runner("me", Lane.MODEL), lambda: woken.append(True))
+    sweeper.look()
+    with django_assert_num_queries(0):
+        sweeper.look()
+
+    with django_capture_on_commit_callbacks(execute=True):
+        editor.paste()
+    sweeper.look()
+
+    assert woken == [True]
+
+
 def test_a_sweep_forgets_only_workers_that_are_long_dead(db):
     for name, silence in (("dead", timedelta(hours=2)), ("silent", timedelta(minutes=1))):
         Worker.objects.create(name=name, lane=Lane.MODEL, seen_at=timezone.now() - silence)

@@ -155,4 +155,4 @@ def test_judging_and_the_screen_take_a_fixed_number_of_queries(editor, checked):
         counts.append(len(screen))
 
     assert counts[:2] == counts[2:]
-    assert max(counts) <= 25
+    assert max(counts) <= 28

@@ -33,7 +33,7 @@ def three(editor, colleague, work):
         ({"sort": "nonsense", "page": "nonsense"}, ["Émeute", "Ferry", "Dogs"]),
         ({"q": "PENGUINS"}, ["Émeute"]),
         ({"q": "émeute"}, ["Émeute"]),
-        ({"q": "%"}, ["Dogs"]),
+        ({"q": "100%"}, ["Dogs"]),
         ({"q": "é(\0"}, []),
         ({"state": "ready"}, ["Ferry", "Dogs"]),
         ({"system": "beta", "state": "ready"}, ["Dogs"]),
@@ -98,7 +98,7 @@ def test_each_chart_counts_original_sentences_and_leads_to_its_list(editor, thre
     def bars(name):
         return [(bar.label, bar.count, bar.out_of) for bar in charts[name]]
 
-    assert bars("error_types") == [("extra", 3, 3)]
+    assert bars("error_types") == [("not in source", 3, 3)]
     assert bars("systems") == [("beta", 2, 3), ("alpha", 1, 3)]
     assert bars("rulings") == [("Upheld", 2, 3), ("Overruled", 1, 3)]
     name, value = charts["rulings"][1].query.split("=")

@@ -93,7 +93,7 @@ def test_rejected_rows_of_several_sheets_come_back_in_one_table(editor, finished
     content = editor.get("rejected-rows", task, format_).getvalue()
     again = accept(content.replace(b'""', b'"It does."'))
 
-    found = again.batch.summaries.values_list("external_id", "system", "extra")
+    found = again.batch.summaries.values_list("external_id", "system", "own_columns")
     assert sorted(found) == [("1", "gpt", {"Desk": "a"}), ("2", "gpt", {"Desk": "b"})]
 
 

@@ -96,7 +96,7 @@ def test_rejected_rows_can_be_downloaded_mended_and_sent_again(editor, work):
     editor.upload(content.replace(b'"007",""', b'"007","Dogs bark."'), "mended.csv")
     work()
     mended = Summary.objects.get(external_id="007")
-    assert (mended.current_revision().text, mended.extra) == ("=Dogs bark.", {"desk": "b"})
+    assert (mended.current_revision().text, mended.own_columns) == ("=Dogs bark.", {"desk": "b"})
 
 
 def test_documents_are_a_source_in_parts_whose_quotes_name_their_page(editor, work):

@@ -37,7 +37,7 @@ def test_the_rows_can_be_scored_and_keep_all_that_the_sources_had(llm, generate)
 
     [row] = done.rows
     assert (row.id, row.system, row.summary, row.label) == ("007", "short", texts.BACKED, None)
-    assert (row.question, row.reference.text, row.extra["desk"]) == ("When?", "Back.", "A")
+    assert (row.question, row.reference.text, row.own_columns["desk"]) == ("When?", "Back.", "A")
     assert len(row.source.parts) == 2
     assert done.exit_code == 0
     assert "Spent on the LLM: 1,000 tokens" in done.stderr
@@ -82,7 +82,7 @@ def test_a_source_that_the_server_shortens_is_summarised_in_parts_and_says_so(ll
 
     [row], parts = done.rows, [each.data["source"] for each in llm.requests[1:]]
     assert " ".join(sorted(parts, key=source.index)) == source
-    assert row.extra["written_in_parts"] == len(row.sentences) == len(parts)
+    assert row.own_columns["written_in_parts"] == len(row.sentences) == len(parts)
     assert list(row.sentences) == sorted(row.sentences, key=lambda s: source.index(s.text))
     assert "summarised in parts: 1" in done.stderr
 
@@ -139,7 +139,7 @@ def test_a_real_summariser_reads_all_of_every_source_as_text(generate, monkeypat
 
     done = generate(jsonl(SOURCE, {"source": long}), "--prompt", "Summarize:", model=SMALL)
 
-    assert [row.extra.get("written_in_parts") for row in done.rows] == [None, 2], done.stderr
+    assert [row.own_columns.get("written_in_parts") for row in done.rows] == [None, 2], done.stderr
     assert "ferry" in done.rows[0].summary
     assert json.loads(done.stdout.splitlines()[0])["system"] == SMALL
     assert texts.TICKETS in inputs[1][0]

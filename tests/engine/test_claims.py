@@ -1,11 +1,11 @@
 import pytest
 
+from faithreview.engine.checker.citations import cited_in, numbered_parts
 from faithreview.engine.checker.claims import Claim, Sentence, split
 from faithreview.engine.checker.findings import Case
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
-from faithreview.engine.text.structure.citations import cited_in, numbered_parts
 
 
 def last_claim(summary, question=""):

@@ -1,6 +1,6 @@
 import pytest
 
-from faithreview.engine.checker import routing
+from faithreview.engine.checker import local
 from faithreview.engine.checker.claims import Sentence, split
 from faithreview.engine.checker.screening import screen
 from faithreview.engine.checking import case_against
@@ -200,4 +200,4 @@ def test_a_sentence_goes_to_the_models_that_can_read_it(source, summary, needs, 
     both = case(source, summary)
     last = Sentence(both, len(both.sentences) - 1)
 
-    assert (routing.needs_multilingual(last), routing.why_unreadable(last)) == (needs, failure)
+    assert (local._needs_multilingual(last), local._why_unreadable(last)) == (needs, failure)

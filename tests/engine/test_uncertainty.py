@@ -1,6 +1,6 @@
 import pytest
 
-from faithreview.engine.checker.uncertainty import unsure_range
+from faithreview.engine.checker.settings import unsure_range
 
 
 def test_the_range_is_even_in_log_odds():

@@ -82,7 +82,9 @@ class WordChecker:
             prose_of(case.source),
             key=lambda passage: sum(word.text in passage.text for word in words),
         )
-        fault = Fault(ErrorType.EXTRA, "The source lacks this.", tuple(missing[:1] or words[:1]))
+        fault = Fault(
+            ErrorType.NOT_IN_SOURCE, "The source lacks this.", tuple(missing[:1] or words[:1])
+        )
         features = {"missing_words": len(missing), "entailment": _entailment(missing)}
         own = self.tuning and Scorer(self.tuning.bias, self.tuning.weights)
         score = own.score(features) if own else _score(missing)

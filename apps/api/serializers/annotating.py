@@ -29,7 +29,7 @@ class OpinionSerializer(Shape):
 
 class FeedbackSerializer(Shape):
     expected = OneOf(Decision)
-    lesson = Maybe()
+    lesson = Maybe(source="explanation")
 
 
 class OwnSentenceSerializer(Shape):

@@ -27,7 +27,7 @@ class SourceRowSerializer(Shape):
     id = serializers.CharField(source="external_id")
     title = serializers.CharField()
     question = Maybe()
-    extra = serializers.DictField(help_text="Your own columns.")
+    extra = serializers.DictField(source="own_columns", help_text="Your own columns.")
     batch = serializers.CharField(source="batch.key")
     created_at = serializers.DateTimeField()
 

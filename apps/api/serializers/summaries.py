@@ -85,7 +85,7 @@ class SummaryDetailSerializer(SummarySerializer):
         help_text="What the check could not see, such as `page 3 (scanned)`.",
     )
     label = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
-    extra = serializers.DictField(help_text="Your own columns.")
+    extra = serializers.DictField(source="own_columns", help_text="Your own columns.")
     failure = Maybe(help_text="Why its check failed.")
     hold_note = Maybe()
     first_signed_by = Maybe(

@@ -33,9 +33,9 @@ class Projects(Endpoint):
         if not may_create_projects(self.user):
             raise PermissionDenied("Only admins and project owners can create a project.")
         name = self.body(shapes.NewProjectSerializer)["name"]
-        twin = projects_of(self.user).filter(name__iexact=name).first()
-        [project] = self._with_roles([twin or projects.create(name, by=self.user)])
-        return Response(shapes.ProjectSerializer(project).data, 200 if twin else 201)
+        existing = projects_of(self.user).filter(name__iexact=name).first()
+        [project] = self._with_roles([existing or projects.create(name, by=self.user)])
+        return Response(shapes.ProjectSerializer(project).data, 200 if existing else 201)
 
     def _with_roles(self, found: list[Project]) -> list[Project]:
         return [admit(self.user, project, Role.ANNOTATOR) for project in found]

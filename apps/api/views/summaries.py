@@ -65,7 +65,7 @@ class Summaries(_Adding):
         """List a project's summaries."""
         project = self.project(key, Role.VIEWER)
         found = filter_of(project, self.query()).summaries().select_related("batch", "assignee")
-        rows = found.defer("extra", "batch__columns")
+        rows = found.defer("own_columns", "batch__columns")
         return self.page_of_findings(project, "pk", rows, shapes.SummarySerializer)
 
     @extend_schema(request=shapes.NewSummarySerializer, responses=ADDED)

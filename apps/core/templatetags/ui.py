@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from apps.core import wording
 from apps.core.models import Keyed
+from faithreview.engine.checker.findings import ErrorType
 
 register = template.Library()
 register.filter(wording.as_markdown)
@@ -19,6 +20,11 @@ register.filter(wording.as_markdown)
 def counted(number: int, nouns: str) -> str:
     """`{{ 2|counted:"summary,summaries" }}` gives "2 summaries"."""
     return wording.counted(number, *nouns.split(","))
+
+
+@register.filter
+def error_label(error_type: str) -> str:
+    return ErrorType(error_type).label
 
 
 @register.filter

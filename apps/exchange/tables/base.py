@@ -104,8 +104,9 @@ class Table(ABC):
     def about(self, summary: Summary) -> Record:
         named = self._own_columns
         return {
-            **{name: summary.extra.get(column) for column, name in named.items()},
-            _OTHER_COLUMNS: {k: v for k, v in summary.extra.items() if k not in named} or None,
+            **{name: summary.own_columns.get(column) for column, name in named.items()},
+            _OTHER_COLUMNS: {k: v for k, v in summary.own_columns.items() if k not in named}
+            or None,
             "summary_id": summary.external_id,
             "summary_key": summary.key,
             "system": summary.system or None,
@@ -143,7 +144,7 @@ def _sizes_of(summary_ids: list[int]) -> dict[int, int]:
     texts = Length("text") + Coalesce("source__length", 0) + Coalesce("reference__length", 0)
     sentences = F("sentence_count") * _CHARACTERS_PER_SENTENCE
     size = (
-        Length(Cast("extra", TextField()))
+        Length(Cast("own_columns", TextField()))
         + sentences
         + Subquery(own.annotate(length=Sum(texts, output_field=IntegerField())).values("length"))
     )

@@ -55,7 +55,7 @@ def _weight(row: Row | BadRow) -> float:
     if isinstance(row, BadRow):
         return 1 + len(str(row.values)) / _SOURCE_LENGTH_PER_SENTENCE
     length = sum(len(each.text) for each in (row.source, row.reference) if each)
-    length += len(row.summary) + len(str(row.extra))
+    length += len(row.summary) + len(str(row.own_columns))
     work = 1 + len(row.sentences) + _SENTENCES_PER_JUDGMENT * len(row.judgments)
     return work + length / _SOURCE_LENGTH_PER_SENTENCE
 

@@ -49,7 +49,7 @@ def assign_filtered(request: Request, key: str) -> HttpResponse:
 @require_safe
 def my_work(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
-    own = assigning.open_work(project, request.user).defer("extra")
+    own = assigning.open_work(project, request.user).defer("own_columns")
     page = Paginator(own, PAGE_SIZE).get_page(request.GET.get("page"))
     record_seen(project, [summary.pk for summary in page])
     campaigns = request.user.participations.filter(

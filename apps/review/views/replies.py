@@ -1,6 +1,6 @@
 """What the review screen's requests have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from http import HTTPStatus
 from typing import Any, Concatenate, ParamSpec
@@ -18,13 +18,15 @@ from apps.review import queue, signoff
 from apps.review.forms import AssignForm, PositionForm
 from apps.review.left_out import LeftOut
 from apps.review.lines import lines_of
-from apps.review.marking import pieces_of
 from apps.review.own import UNANSWERED
 from apps.scoring import runs
 from faithreview.engine.checker.findings import ErrorType
 from faithreview.engine.files.limits import NOTE_LENGTH
 from faithreview.engine.results import Status
 from faithreview.engine.text.likely import likely_passages
+
+#: A text in pieces, each saying whether it is marked.
+Pieces = list[tuple[str, bool]]
 
 Arguments = ParamSpec("Arguments")
 View = Callable[Concatenate[Request, Arguments], HttpResponse]
@@ -125,3 +127,13 @@ def one_sentence_context(placement: Placement) -> dict[str, Any]:
         "span": span,
         "likely": [(passage.start, passage.end) for passage in likely],
     }
+
+
+def pieces_of(text: str, marks: Iterable[Sequence[int]]) -> Pieces:
+    """Cut `text` at the edges of its marks, which may overlap."""
+    pieces, at = [], 0
+    for start, end in sorted(map(tuple, marks)):
+        if end > at:
+            pieces += [(text[at:start], False), (text[max(at, start) : end], True)]
+            at = end
+    return [*pieces, (text[at:], False)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from faithreview.engine.checker.findings import Verdict
 from faithreview.engine.files.rows import BadRow, Row
-from faithreview.engine.results import Result, Status
+from faithreview.engine.results import Result, first_failure
 
 if TYPE_CHECKING:
     from faithreview.engine.metrics.base import Measurement
@@ -33,9 +33,8 @@ class Outcome:
 
     @classmethod
     def of_check(cls, row: Row, result: Result) -> Self:
-        failures = (each.reason for each in result.sentences if each.status is Status.FAILED)
         faults = tuple(f"“{each.text}” {each.reason}" for each in result.unsupported)
-        error = next(failures, None) or ""
+        error = first_failure(result)
         return cls(row.name, result.score, result.passed, error, faults, hash(row.context.text))
 
     @classmethod

@@ -33,10 +33,10 @@ class Planted:
 
     @classmethod
     def of(cls, row: Row) -> Self:
-        kind, expect = row.extra.get("kind"), row.extra.get("expect")
+        kind, expect = row.own_columns.get("kind"), row.own_columns.get("expect")
         if not kind or expect not in ("flag", "pass"):
             raise InputError('it needs a "kind", and an "expect" of "flag" or "pass"')
-        text = canonical(str(row.extra.get("sentence", "")))
+        text = canonical(str(row.own_columns.get("sentence", "")))
         if (start := row.summary.find(text)) < 0 or (expect == "flag" and not text):
             raise InputError('its "sentence" must be the changed sentence, as the summary has it')
         return cls(
@@ -44,7 +44,7 @@ class Planted:
             is_defect=expect == "flag",
             case=Case(row.context, row.summary, row.sentences, question=row.question),
             sentence=Span(text, start, start + len(text)) if text else None,
-            family=str(row.extra.get("source_id", row.context.text)),
+            family=str(row.own_columns.get("source_id", row.context.text)),
         )
 
 

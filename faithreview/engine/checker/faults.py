@@ -39,7 +39,7 @@ def likeliest_fault(analysis: Analysis) -> Fault:
     costliest = max(hits, key=analysis.cost, default=None)
     if analysis.word_scores and not (costliest and analysis.entailment.log_odds > 0):
         return _probed(analysis, analysis.word_scores)
-    return hits[costliest].fault if costliest else not_found(ErrorType.EXTRA, claim.span)
+    return hits[costliest].fault if costliest else not_found(ErrorType.NOT_IN_SOURCE, claim.span)
 
 
 def blamed_words(analysis: Analysis) -> list[Span]:
@@ -66,11 +66,15 @@ def _probed(analysis: Analysis, scores: WordScores) -> Fault:
         return max(agreeing, key=lambda hit: hit.strength).fault
     if revision := _revision(evidence):
         return _also_says(kind, revision, evidence.claim.span, "also says")
-    if kind is not ErrorType.EXTRA and (given := _in_place_of(written, evidence)):
+    if kind is not ErrorType.NOT_IN_SOURCE and (given := _in_place_of(written, evidence)):
         return changed(kind, given, written)
     if kind in _REASONS:
         return Fault(kind, _REASONS[kind].format(quoted(written)), (written,))
-    if kind is not ErrorType.EXTRA and written.text.istitle() and not Wording(written).figures:
+    if (
+        kind is not ErrorType.NOT_IN_SOURCE
+        and written.text.istitle()
+        and not Wording(written).figures
+    ):
         return Fault(kind, f"Nothing was found that says this of {quoted(written)}.", (written,))
     return not_found(kind, written)
 

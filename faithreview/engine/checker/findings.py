@@ -22,11 +22,16 @@ class ErrorType(StrEnum):
     LINK = "link"
     ATTRIBUTION = "attribution"
     PAIRING = "pairing"
-    EXTRA = "extra"
+    NOT_IN_SOURCE = "extra"
     ACTION = "action"
     ENTITY = "entity"
     CIRCUMSTANCE = "circumstance"
     PRONOUN = "pronoun"
+
+    @property
+    def label(self) -> str:
+        """Its name for people. "extra" would read as the diff's kind of chunk."""
+        return self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True)

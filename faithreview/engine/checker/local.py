@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from faithreview.engine.checker import routing
 from faithreview.engine.checker.claims import Claim, Sentence
 from faithreview.engine.checker.findings import Case, Finding
 from faithreview.engine.checker.screening import screen
@@ -19,6 +18,12 @@ from faithreview.engine.errors import ModelUnavailableError
 from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.text.documents import Document
+from faithreview.engine.text.languages import ENGLISH, Language
+from faithreview.engine.text.languages.detection import language_of
+from faithreview.engine.text.spans import Span
+
+# In bytes, of which a Japanese character has three.
+_SHORTEST_FOREIGN = 30
 
 if TYPE_CHECKING:
     from faithreview.engine.checker.pipeline import Pipeline
@@ -111,15 +116,15 @@ class LocalChecker:
         return self.shared(CheckerSettings(MULTILINGUAL_MODEL))
 
     def _check(self, sentences: Sequence[Sentence], on_progress: OnProgress) -> list[Finding]:
-        english = {at: s for at, s in enumerate(sentences) if not routing.needs_multilingual(s)}
+        english = {at: s for at, s in enumerate(sentences) if not _needs_multilingual(s)}
         checked = self._loaded().check(list(english.values()), on_progress) if english else ()
         found = dict(zip(english, checked, strict=True))
         others = {
             at: sentence
             for at, sentence in enumerate(sentences)
-            if at not in found or routing.rests_on_another_language(found[at])
+            if at not in found or _rests_on_another_language(found[at])
         }
-        failures = {at: cause for at in others if (cause := routing.why_unreadable(others[at]))}
+        failures = {at: cause for at in others if (cause := _why_unreadable(others[at]))}
         if readable := {at: each for at, each in others.items() if at not in failures}:
             try:
                 pipeline = self._multilingual._loaded(self._on_download)
@@ -144,3 +149,30 @@ class LocalChecker:
             else:
                 self._pipeline = Pipeline(self.settings, on_download)
         return self._pipeline
+
+
+def _needs_multilingual(sentence: Sentence) -> bool:
+    """An English summary may have one sentence in another language."""
+    case = sentence.case
+    return not case.is_english or _language_within(case.prose[sentence.position]) is not ENGLISH
+
+
+def _rests_on_another_language(finding: Finding) -> bool:
+    return any(_language_within(quote) is not ENGLISH for quote in finding.quotes[:1])
+
+
+def _why_unreadable(sentence: Sentence) -> str:
+    case = sentence.case
+    own = _language_within(case.prose[sentence.position]) if case.is_english else ENGLISH
+    texts = {"source": case.source.language, "summary": case.document.language, "sentence": own}
+    causes = (
+        f"The {name} is in {language.name}, which the checker does not know."
+        for name, language in texts.items()
+        if not language.is_known
+    )
+    return next(causes, "")
+
+
+def _language_within(words: Span) -> Language:
+    """In an English text, a cell such as "Hangul: 족구" is no change of language."""
+    return language_of(words.text) if len(words.text.encode()) >= _SHORTEST_FOREIGN else ENGLISH

@@ -66,4 +66,4 @@ def _is_bare(case: Case, position: int) -> bool:
 
 
 def _refused(sentence: Span, reason: str) -> Finding:
-    return Finding(sentence, score=0.0, fault=Fault(ErrorType.EXTRA, reason, (sentence,)))
+    return Finding(sentence, score=0.0, fault=Fault(ErrorType.NOT_IN_SOURCE, reason, (sentence,)))

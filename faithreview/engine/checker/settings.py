@@ -1,9 +1,13 @@
 """What a user can choose about the local checker. Importing this loads no model."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+
+# In log odds. `docs/accuracy.md` gives the share of sentences and of mistakes that lie within it.
+_MARGIN = 1.2
 
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 #: Reads again what the default model leaves in doubt.
@@ -73,3 +77,9 @@ class CheckerSettings:
 
 
 DEFAULT_SETTINGS = CheckerSettings()
+
+
+def unsure_range(threshold: float, margin: float = _MARGIN) -> tuple[float, float]:
+    """Return the lowest and the highest score of which the checker is unsure."""
+    low, high = (threshold * math.exp(shift) for shift in (-margin, margin))
+    return low / (low + (1 - threshold)), high / (high + (1 - threshold))

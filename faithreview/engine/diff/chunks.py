@@ -55,7 +55,7 @@ def claims_of(finding: Finding) -> tuple[ScoredClaim, ...]:
 def _link(finding: Finding, quote: Span) -> Link:
     """A quote bears on its sentence, unless it is only the nearest thing to an addition."""
     score = 1.0
-    if finding.fault and finding.fault.error_type is ErrorType.EXTRA:
+    if finding.fault and finding.fault.error_type is ErrorType.NOT_IN_SOURCE:
         stems = Wording(finding.sentence).stems
         score = round(len(stems & Wording(quote).stems) / (len(stems) or 1), 3)
     return Link(quote.text, quote.start, quote.end, score)

@@ -32,14 +32,14 @@ Neighbour = tuple[Piece | None, Style]
 
 
 class Changes:
-    def __init__(self, twins: Mapping[Any, Element], author: str, date: str) -> None:
+    def __init__(self, elements: Mapping[Any, Element], author: str, date: str) -> None:
         #: For each element that the reader saw, the one to change.
-        self.twins = twins
+        self.elements = elements
         self._signature = {"author": author, "date": date}
-        self._roots = [each for each in twins.values() if each.getparent() is None]
+        self._roots = [each for each in elements.values() if each.getparent() is None]
         ids = (
             str(value)
-            for each in twins.values()
+            for each in elements.values()
             for key, value in each.items()
             if key[-3:] == "}id"
         )
@@ -161,8 +161,8 @@ class Changes:
         for box in boxes:
             if box is not None and (both := xml.around(box, "AlternateContent")) is not None:
                 copies = list(xml.within(both, "txbxContent"))
-                if (twin := copies.index(box) + len(copies) // 2) < len(copies):
-                    copies[twin][:] = list(deepcopy(box))
+                if (fallback := copies.index(box) + len(copies) // 2) < len(copies):
+                    copies[fallback][:] = list(deepcopy(box))
         self._renumber_copies()
 
     def _mark(self, beside: Element, kind: str) -> Element:

@@ -1,15 +1,16 @@
 """Decides which changes to the file's paragraphs and rows make each fix."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
-from faithreview.engine.editing import letters, units
-from faithreview.engine.editing.changes import Changes, NoPlaceError
-from faithreview.engine.editing.rewording import reword
+from faithreview.engine.editing import letters, units, word_xml
+from faithreview.engine.editing.changes import Changes, Neighbour, NoPlaceError
+from faithreview.engine.editing.runs import Piece
 from faithreview.engine.editing.units import Pair, Unit
 from faithreview.engine.editing.word_xml import Element
 from faithreview.engine.files.documents import markdown
-from faithreview.engine.files.documents.blocks import Block, Cell, Paragraph
+from faithreview.engine.files.documents.blocks import Block, Cell, Paragraph, Run, Style
 
 
 def place(pairs: list[Pair], changes: Changes) -> None:
@@ -51,7 +52,7 @@ class _Placer:
         reword([paragraph], old, new, self._changes)
 
     def _row(self, before: Unit, after: Unit | None) -> None:
-        rows = [self._changes.twins[line.row.origin] for line in before.lines]
+        rows = [self._changes.elements[line.row.origin] for line in before.lines]
         if after is None:
             self._changes.delete_rows(rows)
             return
@@ -65,9 +66,11 @@ class _Placer:
                 if len(before.lines) == 1 and new != texts[column - 1][1]:
                     raise NoPlaceError("it gives two texts to one merged cell")
                 continue
-            twins = [self._changes.twins[origin] for origin in cells[-1].origins]
-            own = next((twin for twin in twins if rows[-1] in twin.iterancestors()), None)
-            if len(cells) > 1 or len(before.lines) > 1 or own is None or own is twins[0]:
+            elements = [self._changes.elements[origin] for origin in cells[-1].origins]
+            own = next(
+                (element for element in elements if rows[-1] in element.iterancestors()), None
+            )
+            if len(cells) > 1 or len(before.lines) > 1 or own is None or own is elements[0]:
                 fresh = [cell for cell in cells if self._cells.get(cell, old) == old]
                 reword(
                     [p for cell in fresh for p in _paragraphs(cell.blocks)], old, new, self._changes
@@ -98,7 +101,7 @@ class _Placer:
         )
 
     def _origin(self, unit: Unit) -> Element:
-        return self._changes.twins[(unit.paragraph or unit.lines[-1].row).origin]
+        return self._changes.elements[(unit.paragraph or unit.lines[-1].row).origin]
 
 
 def _fixed_paragraphs(pairs: list[Pair]) -> dict[Paragraph, list[Pair]]:
@@ -134,3 +137,56 @@ def _paragraphs(blocks: list[Block]) -> Iterator[Paragraph]:
             yield block
         else:
             yield from (p for row in block.rows for c in row.cells for p in _paragraphs(c.blocks))
+
+
+def reword(paragraphs: list[Paragraph], old: str, new: str, changes: Changes) -> None:
+    """Make the paragraphs that read as the Markdown `old` read as `new`."""
+    if old == new:
+        return
+    if not paragraphs:
+        raise NoPlaceError("the table has no such cell")
+    text = _Text(paragraphs, old, changes)
+    # From the end, so that cutting a run leaves the earlier offsets in it true.
+    for start, end, added in reversed(letters.edits(text.shown, letters.of(new))):
+        if gone := text.pieces(start, end):
+            if any(map(_is_part_of_one_thing, gone)):
+                raise NoPlaceError("it changes part of a formula or of a form's field")
+            changes.replace(gone, added, text.nearest(range(start, end))[1])
+        elif added:
+            before = text.nearest(range(start - 1, -1, -1))
+            after = text.nearest(range(end, len(text.shown)))
+            changes.insert(added, before, after, changes.elements[paragraphs[0].origin])
+    for paragraph in paragraphs:
+        if paragraph.text:
+            changes.delete_if_empty(changes.elements[paragraph.origin])
+
+
+class _Text:
+    """The letters that paragraphs show, and the elements that hold them."""
+
+    def __init__(self, paragraphs: list[Paragraph], text: str, changes: Changes) -> None:
+        self.shown = letters.of(text)
+        self._elements = changes.elements
+        self._runs = [run for each in paragraphs for run in [*each.runs, Run(" ")]][:-1]
+        self._starts = list(accumulate((len(run.text) for run in self._runs), initial=0))
+        self._places = letters.places(self.shown, "".join(run.text for run in self._runs))
+
+    def pieces(self, start: int, end: int) -> list[Piece]:
+        spans = [self._places[at] for at in range(start, end) if at in self._places]
+        return list(self._between(spans[0][0], spans[-1][1])) if spans else []
+
+    def nearest(self, offsets: range) -> Neighbour:
+        found = ((each, self.shown[at].style) for at in offsets for each in self.pieces(at, at + 1))
+        return next(found, (None, Style.PLAIN))
+
+    def _between(self, start: int, end: int) -> Iterator[Piece]:
+        for at in range(bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)):
+            run, offset = self._runs[at], self._starts[at]
+            if run.origin is not None:
+                within = max(start - offset, 0), min(end - offset, len(run.text))
+                yield Piece(self._elements[run.origin], *within, run.text, run.style)
+
+
+def _is_part_of_one_thing(piece: Piece) -> bool:
+    outside = piece.text[: piece.start] + piece.text[piece.end :]
+    return word_xml.name(piece.leaf) != "t" and bool(markdown.tidy(outside))

@@ -29,7 +29,7 @@ def rewrite(path: Path, fixed: str, author: str | None = None, date: str = "") -
         parser = etree.XMLParser(huge_tree=True)
         with ZipFile(path) as members:
             trees = {name: etree.fromstring(members.read(name), parser) for name in parts.parsed}
-    twins = {
+    elements = {
         read: written
         for name, tree in trees.items()
         for read, written in zip(parts.parsed[name].iter(), tree.iter("*"), strict=True)
@@ -38,7 +38,7 @@ def rewrite(path: Path, fixed: str, author: str | None = None, date: str = "") -
     if all(before and after and before.text == after.text for before, after in pairs):
         return
     untouched = {name: _serialized(tree) for name, tree in trees.items()}
-    changes = Changes(twins, markdown.tidy(author or ""), date)
+    changes = Changes(elements, markdown.tidy(author or ""), date)
     place(pairs, changes)
     changes.finish(keep_tracked=author is not None)
     written = {name: _serialized(tree) for name, tree in trees.items()}

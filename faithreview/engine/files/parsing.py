@@ -147,7 +147,7 @@ def _without_summary(at: Located, given: Mapping[str, object], others: Mapping[s
         id=cells.name("id", given.get("id")),
         title=cells.name("title", given.get("title")),
         question=cells.question(given.get("question")),
-        extra={canonical(column): cells.storable(value) for column, value in others.items()},
+        own_columns={canonical(column): cells.storable(value) for column, value in others.items()},
     )
 
 

@@ -82,7 +82,7 @@ class Row(Located):
     label: bool | None = None
     sentence_labels: tuple[bool | None, ...] = ()
     #: The columns that mean nothing to us, carried through to exports.
-    extra: Mapping[str, object] = field(default_factory=dict)
+    own_columns: Mapping[str, object] = field(default_factory=dict)
     #: From our own exports: the summary's key there, and its judgments in the order of making.
     key: str = ""
     judgments: tuple[Judgment, ...] = ()
@@ -97,7 +97,7 @@ class Row(Located):
 
     @property
     def language(self) -> Language | None:
-        return language_in(self.extra)
+        return language_in(self.own_columns)
 
     @property
     def name(self) -> str:

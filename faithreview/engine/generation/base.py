@@ -36,10 +36,12 @@ class Writer(ABC):
 
     def _finished(self, row: Row, parts: Sequence[str]) -> Row | BadRow:
         """`parts` are the summaries of the source's parts, in their order."""
-        extra = {name: value for name, value in row.extra.items() if name != PARTS_COLUMN}
+        own_columns = {
+            name: value for name, value in row.own_columns.items() if name != PARTS_COLUMN
+        }
         if len(parts) > 1:
-            extra[PARTS_COLUMN] = len(parts)
-        row = replace(row, system=self.system, extra=extra)
+            own_columns[PARTS_COLUMN] = len(parts)
+        row = replace(row, system=self.system, own_columns=own_columns)
         try:
             if not all(part.strip() for part in parts):
                 raise InputError("the model wrote nothing")

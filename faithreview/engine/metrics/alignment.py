@@ -5,6 +5,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+
 from faithreview.engine.alignment.chunks import Chunk, clause_chunks
 from faithreview.engine.alignment.trace import Trace
 from faithreview.engine.checker.findings import Case, Verdict
@@ -18,6 +22,8 @@ from faithreview.engine.models.batches import OnProgress
 from faithreview.engine.models.downloads import OnDownload
 from faithreview.engine.text.sentences import prose_of
 from faithreview.engine.text.spans import Span
+
+LEAST_COSINE = 0.6
 
 if TYPE_CHECKING:
     from faithreview.engine.checker.local import LocalChecker
@@ -79,7 +85,7 @@ class Alignment(EmbeddingMetric):
     def _align(
         self, case: Case, own: list[Chunk], other: list[Chunk], on_progress: OnProgress
     ) -> Measurement:
-        from faithreview.engine.alignment.matching import match
+        from faithreview.engine.metrics.alignment import match
 
         vectors = self.embedder.embed([chunk.text for chunk in own + other], on_progress)
         cosines = vectors[: len(own)] @ vectors[len(own) :].T
@@ -119,3 +125,13 @@ def _questions(case: Case) -> list[Question]:
         claims.ask_for_claims(case, case.prose, claim_positions(case)),
         claims.ask_for_claims(case, prose_of(case.source)),
     ]
+
+
+def match(cosines: NDArray[np.float32]) -> dict[int, int]:
+    """Map rows to columns: as many pairs as possible, and among those the highest total."""
+    allowed = cosines >= LEAST_COSINE
+    columns = np.flatnonzero(allowed.any(axis=0))
+    # Each pair is worth more than all cosines together, so their number comes first.
+    worth = np.where(allowed, cosines.astype(float) + len(cosines), 0)[:, columns]
+    pairs = zip(*linear_sum_assignment(worth, maximize=True), strict=True)
+    return {int(row): int(columns[at]) for row, at in pairs if worth[row, at]}

@@ -179,7 +179,7 @@ class Metric(ABC):
         if finding.fault or finding.score is None:
             return finding
         reason = f"It scores {finding.score:.2f} on {self.name}."
-        return replace(finding, fault=Fault(ErrorType.EXTRA, reason, (finding.sentence,)))
+        return replace(finding, fault=Fault(ErrorType.NOT_IN_SOURCE, reason, (finding.sentence,)))
 
 
 def claim_positions(case: Case) -> list[int]:

@@ -1,11 +1,12 @@
 """What the diff shows, as a metric."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import fmean, harmonic_mean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from faithreview.engine.alignment.trace import differing_words
 from faithreview.engine.checker.findings import Case, Finding, ScoredClaim
 from faithreview.engine.checker.settings import (
     CHECKER_VERSION,
@@ -14,9 +15,8 @@ from faithreview.engine.checker.settings import (
     Tuning,
 )
 from faithreview.engine.diff import llm as by_llm
-from faithreview.engine.diff import trace
-from faithreview.engine.diff.chunks import claims_of, links_of
-from faithreview.engine.diff.coverage import Coverage, linked_share
+from faithreview.engine.diff.chunks import ChunkKind, claims_of, kind_of, links_of
+from faithreview.engine.diff.coverage import Coverage, Omission, linked_share
 from faithreview.engine.diff.points import points_of
 from faithreview.engine.errors import InputError
 from faithreview.engine.llm import claims as llm_claims
@@ -28,9 +28,12 @@ from faithreview.engine.metrics.fidelity import Fidelity
 from faithreview.engine.metrics.fidelity_llm import FidelityLlm
 from faithreview.engine.models.batches import OnProgress, unwatched
 from faithreview.engine.models.downloads import OnDownload
+from faithreview.engine.text.spans import Span
 
 if TYPE_CHECKING:
     from faithreview.engine.checker.local import LocalChecker
+
+Entry = dict[str, Any]
 
 
 class Diff(Metric):
@@ -105,9 +108,9 @@ class Diff(Metric):
 
     def missed(
         self, case: Case, findings: Sequence[Finding], on_progress: OnProgress = unwatched
-    ) -> list[trace.Entry]:
+    ) -> list[Entry]:
         """Return what the summary leaves out, most important first, given its verdicts."""
-        return list(map(trace.missed_chunk, self.coverage(case, findings, on_progress).omissions))
+        return list(map(missed_chunk, self.coverage(case, findings, on_progress).omissions))
 
     def coverage(
         self, case: Case, findings: Sequence[Finding], on_progress: OnProgress = unwatched
@@ -172,11 +175,54 @@ class Diff(Metric):
             precision=precision,
             recall=coverage.recall,
             f1=f1,
-            matched_pairs=list(trace.matched_pairs(findings, threshold)),
-            missed_reference_chunks=list(map(trace.missed_chunk, coverage.omissions)),
-            extra_output_chunks=list(trace.extra_chunks(findings, threshold)),
+            matched_pairs=list(matched_pairs(findings, threshold)),
+            missed_reference_chunks=list(map(missed_chunk, coverage.omissions)),
+            extra_output_chunks=list(extra_chunks(findings, threshold)),
         )
 
 
 def _claims(findings: Sequence[Finding]) -> list[ScoredClaim]:
     return [claim for finding in findings for claim in claims_of(finding)]
+
+
+def matched_pairs(findings: Sequence[Finding], threshold: float) -> Iterator[Entry]:
+    """One for each link, so a claim and a passage may each stand in several."""
+    for finding in findings:
+        reason = finding.fault.reason if finding.fault else None
+        for claim in claims_of(finding):
+            is_changed = kind_of(claim, threshold) is ChunkKind.CHANGED
+            for link in links_of(claim, threshold):
+                yield {
+                    **_placed("output", claim),
+                    **_placed("reference", link),
+                    "similarity": link.score,
+                    "score": round(claim.score, 4),
+                    "changed": is_changed,
+                    "reason": reason if is_changed else None,
+                    "output_words": differing_words(claim.text, link.text) if is_changed else [],
+                    "reference_words": differing_words(link.text, claim.text) if is_changed else [],
+                }
+
+
+def extra_chunks(findings: Sequence[Finding], threshold: float) -> Iterator[Entry]:
+    for finding in findings:
+        for claim in claims_of(finding):
+            if kind_of(claim, threshold) is ChunkKind.EXTRA:
+                yield {
+                    **_placed("output", claim),
+                    "best_similarity": max((link.score for link in claim.links), default=0.0),
+                    "score": round(claim.score, 4),
+                }
+
+
+def missed_chunk(omission: Omission) -> Entry:
+    return {
+        **_placed("reference", omission.passage),
+        "best_similarity": round(omission.similarity, 4),
+        "importance": round(omission.importance, 4),
+        "as_sentence": omission.as_sentence,
+    }
+
+
+def _placed(side: str, span: Span) -> Entry:
+    return {f"{side}_text": span.text, f"{side}_start": span.start, f"{side}_end": span.end}

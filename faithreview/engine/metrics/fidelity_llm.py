@@ -73,6 +73,10 @@ def _is_backed(answer: Answer) -> bool:
 
 
 def _fault(sentence: Span, answer: Answer) -> Fault:
-    kind = ErrorType.EXTRA if answer["error_type"] == "none" else ErrorType(answer["error_type"])
+    kind = (
+        ErrorType.NOT_IN_SOURCE
+        if answer["error_type"] == "none"
+        else ErrorType(answer["error_type"])
+    )
     reason = " ".join(answer["reason"].split())[:_LONGEST_REASON] or "The source does not say this."
     return Fault(kind, reason, (locate_within(answer["words_at_fault"], sentence) or sentence,))

@@ -13,7 +13,7 @@ const skipDialog = document.getElementById("skip-dialog");
 const closing = () => document.getElementById("closing").dataset;
 const isUnanswered = (line) => line.outcome === "unanswered";
 const isFlag = (line) => line.data.flag;
-const isLesson = (line) => isFlag(line) || line.element.querySelector("[data-missed]");
+const hasFeedback = (line) => isFlag(line) || line.element.querySelector("[data-missed]");
 const hasFlagKey = document.querySelector('[data-command="nextFlag"]') !== null;
 
 async function finish() {
@@ -27,7 +27,7 @@ async function finish() {
   if (!(await sync.change(`${PAGE}submit/`))) return;
   announce("Submitted");
   // The page now has more to show, such as the diff, than a fragment brings.
-  if ("lesson" in closing()) return sync.leave(() => location.reload());
+  if ("feedback" in closing()) return sync.leave(() => location.reload());
   await goOn();
 }
 
@@ -62,5 +62,5 @@ screen.start({
     ...(omissions.isAsked && omissions.keys),
     ...(hasFlagKey && { " ": "nextFlag" }),
   },
-  wanted: [isUnanswered, isLesson],
+  wanted: [isUnanswered, hasFeedback],
 });

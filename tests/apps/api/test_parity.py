@@ -42,7 +42,7 @@ def test_a_patch_of_the_settings_changes_only_what_it_names(owner, summary, work
     budget = owner.call("PATCH", "budget", body={"budget_dollars": None}).json()
     assert (budget["budget_tokens"], budget["budget_dollars"]) == (5_000_000, None)
     assert owner.call("PATCH", "checker", body={"llm": "nobody's"}).status_code == 400
-    assert "required a second person for sign-off" in owner.call("GET", "audit-trail").text
+    assert "a rule that a second person signs off" in owner.call("GET", "audit-trail").text
 
 
 def test_deleting_a_project_needs_its_name(owner):

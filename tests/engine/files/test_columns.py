@@ -31,7 +31,11 @@ def test_each_summary_column_makes_a_row_named_for_its_system(read, headers, sys
     assert [row.system for row in rows] == systems
     assert [row.place for row in rows] == [f"Row 2, column “{name}”" for name in headers]
     assert [row.label for row in rows] == [None, None]
-    assert rows[0].extra == {"summary_length": "12", "summary notes": "Too short", "label": "1"}
+    assert rows[0].own_columns == {
+        "summary_length": "12",
+        "summary notes": "Too short",
+        "label": "1",
+    }
 
 
 def test_one_missing_summary_does_not_take_its_neighbour_with_it(read):
@@ -73,7 +77,7 @@ def test_a_choice_overrides_detection_for_its_own_field_only(read):
     [row] = read("id,doc,summary,fixed,label\n7,a,b,c,sports\n", mapped("summary=fixed", "label="))
 
     assert brief([row]) == [("7", "a", "c")]
-    assert row.extra == {"summary": "b", "label": "sports"}
+    assert row.own_columns == {"summary": "b", "label": "sports"}
 
 
 def test_a_chosen_column_that_is_absent_is_refused_with_those_that_exist(read):
@@ -93,7 +97,7 @@ def test_a_path_reaches_into_objects_and_lists(read):
     [row] = read(jsonl_of(record), mapped("source=in.body", "summary=choices.0.message.content"))
 
     assert brief([row]) == [("", "a", "b")]
-    assert row.extra["in"] == {"lang": "en"}
+    assert row.own_columns["in"] == {"lang": "en"}
 
 
 def test_a_row_without_its_context_is_not_checked_against_its_question(read):
@@ -206,4 +210,4 @@ def test_a_pair_uses_documents_as_they_are():
 
     assert row.source is source
     assert row.reference is reference
-    assert (row.summary, row.title, row.extra) == (SUMMARY, "Ferry", {})
+    assert (row.summary, row.title, row.own_columns) == (SUMMARY, "Ferry", {})

@@ -281,7 +281,7 @@ def test_our_own_export_is_read_as_the_summaries_that_it_came_from(read, format_
         same | {"source": ["=2+3"], "system": "gpt"},
         same | {"source": None, "reference": "=2+3"},
     ]
-    assert (rows[0].extra, rows[0].sentence_labels) == ({"desk": "north"}, (True, False))
+    assert (rows[0].own_columns, rows[0].sentence_labels) == ({"desk": "north"}, (True, False))
 
 
 def text_part(text):

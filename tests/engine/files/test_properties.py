@@ -90,7 +90,7 @@ def test_resuming_gives_the_rest_of_the_same_rows(saved, others, after):
 def test_any_file_gives_a_refusal_or_rows_that_can_be_stored(read, saved, content):
     try:
         preview(saved(content))
-        kept = [row.values if isinstance(row, BadRow) else row.extra for row in read(content)]
+        kept = [row.values if isinstance(row, BadRow) else row.own_columns for row in read(content)]
     except InputError as error:
         kept = [str(error)]
 

@@ -37,7 +37,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, content):
     [row] = read(content)
 
     assert brief([row]) == [("007", "Fee: 3,50; cash only.", "NA")]
-    assert not row.extra
+    assert not row.own_columns
 
 
 def test_a_very_long_source_does_not_stop_the_rows_around_it(read):
@@ -153,7 +153,7 @@ def test_excels_unicode_text_is_read_as_a_table(read):
 def test_a_nul_reaches_neither_a_row_nor_a_rejection(read):
     good, bad = read("source,summary,no\0te\nA\0B,C,D\0\n,E\0,F\n")
 
-    assert (good.source.text, good.extra) == ("AB", {"note": "D"})
+    assert (good.source.text, good.own_columns) == ("AB", {"note": "D"})
     assert bad.values == {"source": "", "summary": "E", "note": "F"}
 
 
@@ -222,7 +222,7 @@ def test_rejected_rows_can_be_mended_and_sent_again(read, content, columns, form
     )
 
     assert brief([row]) == [("007", "- Fees rose.", "Fees rose.")]
-    assert "rejected_because" not in row.extra
+    assert "rejected_because" not in row.own_columns
 
 
 def test_a_broken_line_keeps_its_words_for_mending(read):

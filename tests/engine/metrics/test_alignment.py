@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from faithreview.engine.alignment.matching import match
 from faithreview.engine.checker.findings import Case
 from faithreview.engine.llm import endpoints
 from faithreview.engine.llm.judge import Judge
 from faithreview.engine.llm.ledger import FolderLedger
-from faithreview.engine.metrics.alignment import Alignment
+from faithreview.engine.metrics.alignment import Alignment, match
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
 from tests.support import texts

@@ -1,16 +1,15 @@
 import pytest
 
 import faithreview
-from faithreview.cli.diff_text import diff_lines
+from faithreview.cli.score import diff_lines
 from faithreview.engine.checker.findings import Case, Finding, Link, ScoredClaim, Verdict
 from faithreview.engine.checker.local import LocalChecker
-from faithreview.engine.diff import trace
 from faithreview.engine.diff.omissions import FEWEST_READ
 from faithreview.engine.errors import InputError
 from faithreview.engine.llm import endpoints
 from faithreview.engine.llm.judge import Judge
 from faithreview.engine.llm.ledger import FolderLedger
-from faithreview.engine.metrics.diff import Diff
+from faithreview.engine.metrics.diff import Diff, extra_chunks, matched_pairs
 from faithreview.engine.text.documents import Document
 from faithreview.engine.text.sentences import split_sentences
 from faithreview.engine.text.spans import Span
@@ -54,7 +53,7 @@ def test_claims_are_matched_changed_or_extra_by_the_threshold_and_their_links():
     claims = [claim("twice", 0.9, 0.6, 0.8), claim("reworded", 0.7, 0.2), claim("wrong", 0.3, 0.7)]
     findings = [finding(0.1, *claims, claim("new", 0.1, 0.3))]
 
-    pairs = list(trace.matched_pairs(findings, 0.6))
+    pairs = list(matched_pairs(findings, 0.6))
 
     assert [(p["output_text"], p["reference_text"], p["changed"]) for p in pairs] == [
         ("twice", "passage 1", False),
@@ -62,14 +61,14 @@ def test_claims_are_matched_changed_or_extra_by_the_threshold_and_their_links():
         ("reworded", "passage 0", False),
         ("wrong", "passage 0", True),
     ]
-    assert texts(trace.extra_chunks(findings, 0.6), "output") == ["new"]
-    assert texts(trace.extra_chunks(findings, 0.8), "output") == ["reworded", "new"]
+    assert texts(extra_chunks(findings, 0.6), "output") == ["new"]
+    assert texts(extra_chunks(findings, 0.8), "output") == ["reworded", "new"]
 
 
 def test_a_sentence_s_claims_follow_its_own_score():
     flagged, backed = finding(0.2, claim("a", 0.9, 0.1)), finding(0.9, claim("b", 0.2, 0.1))
 
-    assert texts(trace.extra_chunks([flagged, backed, finding(None)], 0.6), "output") == ["a"]
+    assert texts(extra_chunks([flagged, backed, finding(None)], 0.6), "output") == ["a"]
 
 
 @pytest.fixture(scope="module")

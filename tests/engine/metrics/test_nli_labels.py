@@ -41,7 +41,12 @@ def test_summac_accepts_a_model_with_one_without_importing_torch(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("config", "cause"), [(None, "Could not read"), ("{", "Could not read"), ("{}", "not an NLI")]
+    ("config", "cause"),
+    [
+        (None, "must hold a Transformers model"),
+        ("{", "must hold a Transformers model"),
+        ("{}", "not an NLI"),
+    ],
 )
 def test_summac_explains_a_folder_without_labels(tmp_path, config, cause):
     if config:

@@ -52,7 +52,7 @@ def unaccounted(evidence: Evidence) -> Iterator[RuleHit]:
             kind = ErrorType.CIRCUMSTANCE if figure.unit is DATE else ErrorType.FIGURE
             fault = changed(kind, rival.span, figure.span)
         else:
-            fault = not_found(ErrorType.EXTRA, _with_group(figure, evidence.claim))
+            fault = not_found(ErrorType.NOT_IN_SOURCE, _with_group(figure, evidence.claim))
         is_elsewhere = evidence.source.has_figure(figure) and not rival
         yield RuleHit(0.3 if figure.is_tally or is_elsewhere else 1, fault)
 
