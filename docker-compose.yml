@@ -59,6 +59,8 @@ services:
     restart: unless-stopped
     # Docker's 64 MB is too little for parallel queries on large projects.
     shm_size: 256mb
+    # By default its log would quote the rows and statements that it refuses.
+    command: ["postgres", "-c", "log_error_verbosity=terse", "-c", "log_min_error_statement=panic"]
     environment:
       POSTGRES_USER: faithreview
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}

@@ -7,6 +7,7 @@ import socket
 import threading
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -109,6 +110,12 @@ def _start_service(*, uses_broker: bool) -> None:
     if uses_broker:
         readiness.require_redis()
     logs.capture_everything()
+
+    from apps.jobs.sweeper import repeat
+    from apps.operations.backup import upgrading
+
+    expire = partial(upgrading.delete_backups, upgrading.KEPT_FOR)
+    threading.Thread(target=repeat, args=["Expiring backups", expire, 3600], daemon=True).start()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -42,8 +42,8 @@ def test_every_sentence_has_a_row_with_the_verdict_and_the_judgment(editor, summ
 
 
 def test_the_columns_are_the_documented_ones(editor):
-    manual = Path(__file__).parents[2].joinpath("docs/files.md").read_text()
-    table = manual.partition("## Export columns")[2].partition("\n## ")[0]
+    manual = Path(__file__).parents[2].joinpath("docs/exports.md").read_text()
+    table = manual.partition("## Verdicts")[2].partition("\n## ")[0]
     documented = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
 
     header = editor.download(with_texts="on").getvalue().decode("utf-8-sig")

@@ -1,12 +1,15 @@
 """This release's commands on the database of the first, as real processes."""
 
 import json
+import os
 import sys
+import time
 import zipfile
 
 import pytest
 
 from tests import stored
+from tests.support.site import eventually
 
 FIRST = stored.RELEASES[0]
 MANIFEST = json.loads((FIRST / "manifest.json").read_text())
@@ -111,3 +114,15 @@ def test_a_newer_releases_tables_are_not_backed_up_in_part(old):
     )
 
     assert "jobs.9999_next" in old.run("backup", "new.zip", status=2).stderr
+
+
+def test_the_backup_before_a_migration_expires(site):
+    (folder := site.folder / "home/backups").mkdir(parents=True)
+    for name, days in (("before-old.zip", 31), ("before-new.zip", 29), ("my-own.zip", 90)):
+        (folder / name).touch()
+        os.utime(folder / name, (time.time() - days * 86_400,) * 2)
+
+    site.serve("--no-worker")
+
+    eventually(lambda: not (folder / "before-old.zip").exists())
+    assert sorted(each.name for each in folder.iterdir()) == ["before-new.zip", "my-own.zip"]

@@ -1,4 +1,4 @@
-"""The tables that can be exported. docs/files.md and docs/campaigns.md describe their columns."""
+"""The tables that can be exported. docs/exports.md describes their columns."""
 
 from apps.exchange.tables.base import REVISIONS, Table
 from apps.exchange.tables.campaign_omissions import OmissionAnswers

@@ -1,5 +1,8 @@
 """The backup that comes before every migration, and that the earlier release can restore."""
 
+import time
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +14,15 @@ from apps.accounts import access_changes
 from apps.core.errors import RefusedError
 from apps.operations.backup import saving, schema
 
+KEPT_FOR = timedelta(days=30)
 
-def delete_backups() -> None:
-    """They hold whatever has been erased since."""
+
+def delete_backups(older_than: timedelta = timedelta()) -> None:
+    """They hold whatever has been deleted since."""
     for path in Path(settings.HOME, "backups").glob("before-*.zip"):
-        path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            if not older_than or time.time() - path.stat().st_mtime > older_than.total_seconds():
+                path.unlink()
 
 
 def back_up_first(plan: list[tuple[Migration, bool]], stdout: OutputWrapper, **_: Any) -> None:
@@ -27,7 +34,7 @@ def back_up_first(plan: list[tuple[Migration, bool]], stdout: OutputWrapper, **_
         return
     # Named for the step ahead, so that a service that fails and restarts does not fill the disk.
     path = Path(settings.HOME, "backups", f"before-{plan[0][0]}.zip")
-    stdout.write(f"Backing up to {path} first. Delete it once all is well.")
+    stdout.write(f"Backing up to {path} first. It is kept for {KEPT_FOR.days} days.")
     try:
         path.parent.mkdir(exist_ok=True)
         saving.back_up(path, lambda *_: None, overwrite=True)

@@ -234,7 +234,7 @@ def test_final_labels_import_again_as_a_labelled_set(split, owner, tmp_path, suf
 
 @pytest.mark.parametrize("table", CAMPAIGN_TABLES)
 def test_the_guide_names_every_column(launch, owner, ann, table):
-    guide = Path(__file__).parents[3].joinpath("docs/campaigns.md").read_text("utf-8")
+    guide = Path(__file__).parents[3].joinpath("docs/exports.md").read_text("utf-8")
     campaign = launch(reviews_per_summary=1, asks_omissions="on")
     assignment = take(ann, campaign)
     ann.call("POST", "own-omissions", assignment, body={"nothing_missing": True})

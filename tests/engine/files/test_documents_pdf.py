@@ -5,6 +5,7 @@ import random
 import re
 import textwrap
 import zlib
+from copy import deepcopy
 
 import docx
 import pypdf
@@ -469,6 +470,21 @@ def test_a_damaged_page_is_named_and_nothing_of_it_is_trusted(read, kind):
     assert (document.text, problems(document)) == (FIRST, ["", "damaged"])
     with pytest.raises(InputError, match="The PDF is damaged"):
         read(edited(pdf([SECOND]), damage))
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_damage_is_also_found_behind_aes(read, kind):
+    def damage_and_restrict(writer):
+        made = DAMAGE[kind]
+        link = (
+            writer._add_object(deepcopy(made))
+            if made is not None
+            else IndirectObject(999, 0, writer)
+        )
+        writer.pages[-1][NameObject("/Contents")] = link
+        writer.encrypt("", "the owner's password", algorithm="AES-128")
+
+    assert problems(read(edited(pdf([FIRST, SECOND]), damage_and_restrict))) == ["", "damaged"]
 
 
 def test_a_page_whose_font_does_not_name_its_letters_is_named(read):

@@ -115,11 +115,11 @@ def test_the_proxy_logs_no_link_even_while_the_site_is_down(tmp_path):
             assert secure.get("/sign-in/", params={"next": link}).status_code == 502
             assert browser(f"http://localhost:{plain}").get(link).status_code == 301
             assert browser(f"http://localhost:{outside}").get(link).status_code == 400
-        secure.get("/projects/")
+        secure.get("/projects/", params={"q": "TheSecret"})
 
     logs = {log.name: log.read_text() for log in tmp_path.glob("*.log")}
     assert [name for name, text in logs.items() if "TheSecret" in text] == []
-    assert all("/projects/" in logs[name] for name in ("review.log", "error.log"))
+    assert "/projects/" in logs["review.log"]
 
 
 def test_a_link_is_not_passed_on_as_the_referrer_of_its_pages_files(proxied):

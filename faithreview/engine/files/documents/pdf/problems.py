@@ -62,9 +62,6 @@ class Streams:
             data = b"".join(map(_unpacked, streams))
         except zlib.error:
             return True
-        except pypdf.errors.DependencyError:
-            # Undoing AES needs a library that may not be installed.
-            return False
         except Exception:  # noqa: BLE001 - a missing stream and each filter raise their own.
             # Where PDFium has found text, it has mended what pypdf could not.
             return is_empty
