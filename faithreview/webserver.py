@@ -48,7 +48,7 @@ def _keep_running(listener: socket.socket) -> None:
         child = spawning.Process(target=_serve_as_child, args=[listener], daemon=True)
         child.start()
         child.join()
-        # Also lets this process end first, if that is why the child did.
+        # The pause also avoids a restart while this process is itself shutting down.
         time.sleep(1)
         logger.warning("A web process ended with status %s, and is restarted", child.exitcode)
 

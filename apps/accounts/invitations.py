@@ -76,7 +76,7 @@ def mail_proof(invitation: Invitation, email: str, link: str) -> None:
     """Send the link again, with a signature that ties it to this address."""
     require_admitted(invitation, email)
     name = f"proof:{invitation.key}:{hashing.hash_of(email)}"
-    # With the cache away, this gives None.
+    # While Redis is down `add` gives None, and the mail must still go out.
     if cache.add(name, True, _SECONDS_BETWEEN_PROOFS) is False:
         return
     query = urlencode({"proof": signing.Signer(salt=invitation.key).sign(email)})

@@ -98,7 +98,7 @@ def _assign_new(participant: Participant, done: Workload) -> Assignment | None:
     if done.is_at_limit:
         return None
     free = slots.unfilled_for(participant).free()
-    # Gold comes only where work could have come, or it would stand out at the end.
+    # No gold once the real work has run out, or the last items would be known to be gold.
     if _gold_is_due(participant, done) and free.exists() and (gold := _gold_for(participant)):
         return _assign(participant, gold, Use.GOLD, done.given + 1)
     if slot := slots.take_for(participant):
@@ -121,7 +121,7 @@ def _gold_for(participant: Participant) -> Item | None:
     unseen = participant.campaign.items.new_to(participant).filter(~participant.has_seen("summary"))
     if set_aside := unseen.filter(use=Use.GOLD).first():
         return set_aside
-    # Editors and owners can look adjudicated summaries up.
+    # Editors and owners can look a ruling up, so adjudicated summaries are no test of them.
     if role_in(participant.campaign.project, participant.user) is not Role.ANNOTATOR:
         return None
     return unseen.complete().filter(Exists(Ruling.objects.filter(item=OuterRef("pk")))).first()

@@ -152,7 +152,7 @@ def _pin(campaign: Campaign, candidates: Sequence[Candidate], use: Use) -> None:
                 for each in chunk
                 if each.summary in living
             ]
-            # The same request may be under way twice.
+            # A double click runs this twice at once, and both would add the same summaries.
             Item.objects.bulk_create(items, ignore_conflicts=True)
             work = campaign.items.work().filter(summary__in=living)
             slots.add(campaign, work.values_list("pk", flat=True))

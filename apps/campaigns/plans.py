@@ -184,12 +184,12 @@ class Plan:
                 campaign__project=campaign.project, campaign__closed_at=None
             )
             known = known.exclude(summary__in=asked.exclude(use=Use.PRACTICE).values("summary"))
-        # Where work has verdicts, gold that had none would stand out.
+        # In modes that show verdicts, annotators could tell gold by its having none.
         return self._shuffled(known if campaign.is_blind else known.exclude(_UNCHECKED))
 
     def _matching(self) -> QuerySet[Summary]:
         project = self.campaign.project
-        # A preview would tell of summaries that the lead may not see. An extension has none.
+        # A preview must leave out summaries that the lead may not see. Extending shows no preview.
         among = all_summaries_of(project) if self.campaign.pk else summaries_of(project)
         return SummaryFilter(project, QueryDict(self.campaign.filter)).among(among)
 

@@ -77,7 +77,7 @@ def fill_from_reserve(item_ids: Iterable[int]) -> None:
 def _reserve(item_ids: Iterable[int]) -> Iterator[Assignment]:
     submitted = Assignment.objects.in_reserve().filter(item__in=item_ids)
     for assignment in submitted.select_for_update(of=["self"], no_key=True).order_by("pk"):
-        # Whoever held the lock before may have given it a slot.
+        # Another request may have given this assignment a slot while we waited for its lock.
         if not Slot.objects.filter(assignment=assignment).exists():
             yield assignment
 

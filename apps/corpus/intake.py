@@ -23,7 +23,7 @@ from faithreview.engine.text.sentences import prose_of
 
 _TITLE_LENGTH = 80
 _OPENING_LENGTH = 600
-# An opening that is sure to be within the first sentence, which need not be found then.
+# 80 characters with no full stop make a title, without splitting the source into sentences.
 _UNBROKEN = re.compile(rf"\w{{2}}(?:[\w,;’'-]| (?! )){{{_TITLE_LENGTH}}}")
 #: A batch names this many of the user's own columns. With ours, an export can still be read back.
 NAMED_COLUMNS = limits.COLUMNS - 100
@@ -51,7 +51,7 @@ class Draft:
         )
         identity = [row.system, str(source), str(reference), row.summary]
         fingerprint = _hash("", *identity)
-        # An id that we made up comes back with an export, and is then still no id.
+        # An export holds the id that we made up. Imported again, the row must count as having none.
         if row.id not in ("", _made_up_id(fingerprint)):
             fingerprint = _hash(row.id, *identity)
         title = row.title or _opening(row.context.text)
@@ -121,7 +121,7 @@ def note_columns(batch: Batch, rows: Sequence[Row]) -> None:
     )
     if names:
         batch.refresh_from_db(fields=["columns"])
-        # One more than are named, by which an export can tell that there are others.
+        # One name past the limit tells the export that it needs `other_columns`.
         columns = list(dict.fromkeys([*batch.columns, *names]))[: NAMED_COLUMNS + 1]
         if columns != batch.columns:
             batch.columns = columns
@@ -130,7 +130,7 @@ def note_columns(batch: Batch, rows: Sequence[Row]) -> None:
 
 def _duplicates(project: Project, drafts: Sequence[Draft]) -> QuerySet[Summary]:
     duplicates = project.summaries.filter(fingerprint__in={draft.fingerprint for draft in drafts})
-    # A duplicate that is waiting to be erased would take the row with it.
+    # If the stored duplicate is in a deleted batch, erase it now, or the new row is lost too.
     if to_erase := list(duplicates.exclude(batch__deleted_at=None).values_list("pk", flat=True)):
         erase(project, to_erase)
     return duplicates

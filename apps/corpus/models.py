@@ -41,7 +41,7 @@ class Source(models.Model):
     @classmethod
     def of(cls, project: Project, document: Document) -> "Source":
         parts = [asdict(part) for part in document.parts]
-        # A page that was read has no `problem`, so that its source's hash is the same as ever.
+        # An empty `problem` is left out, so that the hashes of stored sources still match.
         pages = [{k: v for k, v in asdict(page).items() if v != ""} for page in document.pages]
         identity = "\0".join([document.text, *map(json.dumps, filter(None, [parts, pages]))])
         return cls(

@@ -258,7 +258,7 @@ def replace_source(summary: Summary, document: Document, *, by: User) -> Edit:
     source = Source.of(summary.project, document)
     intake.store_sources(summary.project, [source])
     draft.source_id = source.pk
-    # These are no copies: beside another source, the same words are another question.
+    # No `copy_of` here: what was found against the old source says nothing of the new.
     draft.pieces = [replace(piece.renewed(), copy_of=None) for piece in draft.pieces]
     return draft.save(Change.SOURCE, by)
 

@@ -52,7 +52,7 @@ class Inputs:
         if self.origin is Origin.SUMMARIES:
             same = written.filter(summary__question=OuterRef("summary__question"))
             return Inputs(self.origin, self.records.filter(~Exists(same)))
-        # In SQL no missing reference equals another.
+        # NULL equals nothing in SQL, so two rows without a reference would not match.
         reference = Coalesce(F("reference"), 0, output_field=BigIntegerField())
         same = written.alias(reference_or_0=reference).filter(
             summary__question=OuterRef("question"),

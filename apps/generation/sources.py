@@ -21,7 +21,7 @@ def add(batch: Batch, drafts: Sequence[Draft]) -> tuple[int, int]:
     project = batch.project
     projects.lock(project)
     fingerprints = [digest(draft.fingerprint, draft.row.question) for draft in drafts]
-    # A duplicate that is waiting to be erased would take the row with it.
+    # If the stored duplicate is in a deleted batch, erase it now, or the new row is lost too.
     erase(
         project,
         list(doomed_in(project).filter(fingerprint__in=fingerprints).values_list("pk", flat=True)),

@@ -40,7 +40,7 @@ def new(request: Request, key: str) -> HttpResponse:
         try:
             return redirect(writing.start(plan, by=request.user))
         except RefusedError as error:
-            # The plan shows its own problems.
+            # No form error is needed: the preview of the plan lists what is wrong.
             refusal = "" if plan.problems else str(error)
     context = {"project": project, "filter": form.wanted, "form": form, "plan": plan}
     context["refusal"] = refusal

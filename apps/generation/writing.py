@@ -24,7 +24,7 @@ def start(plan: Plan, *, by: User) -> Run:
     project, fingerprint, ids = plan.project, plan.fingerprint, plan.pending.ids()
     problems = plan.problems
     with transaction.atomic():
-        # Before the problems, since the first half of a double click may have written everything.
+        # Look for a double click first. Otherwise its second half hears that nothing is left.
         if (run := runs.just_started(project, fingerprint, by)) and _still_stands(run, ids):
             return run
         if problems:
@@ -54,7 +54,7 @@ def _still_stands(run: Run, pending: list[int]) -> bool:
 def _stored(system: System, by: User) -> System:
     """Call it with the project locked."""
     project = system.project
-    # One that is being erased gives up its name at once.
+    # A deleted system's name is free at once, though its rows are erased later.
     project.systems.filter(name=system.name).exclude(batch__deleted_at=None).delete()
     if stored := project.systems.filter(name=system.name).first():
         if stored.choices != system.choices:

@@ -29,7 +29,7 @@ class _Row:
     verdict: str
     judgment: str
     campaign_label: str
-    # Of the judgment that counts at the desk.
+    # These describe the editor's judgment that counts.
     seen_verdict: str | None
     unsure: bool | None
 

@@ -9,7 +9,7 @@ from apps.reports.trends import FlagRate, Trend
 _LINES, _DATE_LABELS, _RATE_LABELS = 6, 7, 5
 # The corners of the plot, in the units of the picture's viewBox.
 _LEFT, _RIGHT, _TOP, _BOTTOM = 80, 950, 12, 262
-# Each divides into five round steps.
+# Tops for the axis, each of which divides into five round steps.
 _TOPS = (0.05, 0.1, 0.25, 0.5, 0.75, 1)
 _FORMATS = {"day": "%d %b %Y", "week": "%d %b %Y", "month": "%b %Y", "year": "%Y"}
 

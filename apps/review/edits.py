@@ -47,7 +47,7 @@ def add(
     """Add a sentence after another, or at the start. It may supply a point that was left out."""
 
     def revise() -> Edit:
-        # Sent twice, it would be added twice.
+        # Without the revision, a resent request would add the sentence twice.
         if summary.revision_number != seen:
             raise RefusedError("The summary has changed meanwhile. Read it, and then add this.")
         edit = revisions.add(summary, after, words, by=by)

@@ -78,7 +78,7 @@ class Line:
             return [quote for quote in self.checkers_quotes if overlaps(quote, at_odds)]
         if self.verdict.working:
             return self.checkers_quotes
-        # The best come first. A later one may be there only for the fault that is never shown.
+        # The best quotes come first. A later one may only serve a fault that no longer shows.
         evidence: list[Passage] = []
         unquoted = _stems(self.sentence.text)
         for quote in self.checkers_quotes:

@@ -89,7 +89,7 @@ def own_lines(review: Review) -> list[OwnLine]:
     sentences = list(placed.values_list("sentence", "sentence__serial", "sentence__text", "start"))
     made = list(review.judgments.select_related("author").order_by("pk"))
     latest = {each.sentence_id: each for each in made}
-    # In other modes an afterthought follows a ruling, of which the reviewer must not learn.
+    # In other modes a late answer means that there was a ruling, which must stay hidden.
     in_time = [
         each for each in made if review.mode == Mode.JUDGE_FIRST and not each.is_afterthought
     ]

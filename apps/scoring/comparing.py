@@ -53,7 +53,7 @@ def _compare(lease: Lease) -> None:
             try:
                 comparer.compare(revision, job.subject or revision.against)
             except ModelUnavailableError as error:
-                # Putting it off would spend a budget that is raised later ahead of the checks.
+                # Fail instead of waiting, or a raised budget would go on omissions before checks.
                 raise InputError(str(error)) from error
     with lease.finishing():
         replies.forget_used(project, job.group)

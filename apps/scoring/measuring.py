@@ -127,7 +127,7 @@ def measure(
     try:
         score(results, metric, todo, lease)
     except ModelUnavailableError as error:
-        # The LLM is asked nothing more, but the replies so far may complete some of them.
+        # After a stop, retry one by one: stored replies may be enough for some summaries.
         for revision in todo:
             try:
                 score(results, metric, [revision], lease)

@@ -56,7 +56,7 @@ def _consult(llm: Metric, choice: CheckerChoice, revisions: list[Revision], leas
     try:
         _ask_and_store(llm, choice, revisions, lease)
     except ModelUnavailableError:
-        # The LLM is asked nothing more, but the replies so far may complete some of them.
+        # After a stop, retry one by one: stored replies may be enough for some summaries.
         for revision in revisions:
             with suppress(ModelUnavailableError):
                 _ask_and_store(llm, choice, [revision], lease)

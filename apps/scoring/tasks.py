@@ -46,7 +46,7 @@ def _check(lease: Lease) -> None:
     except ModelUnavailableError as error:
         raise PostponedError(str(error), stop_cause(error)) from error
     stop = next((each.stop for each in found.values() if each.stop), None)
-    # The checker waits for all else to pass, but a run's own budget is raised on the run's page.
+    # Most stops make the job wait. A run's own budget stops the run, until someone raises it.
     over_budget = stop if stop and stop_cause(stop) is StopCause.BUDGET else None
     if stop and not over_budget and not any(each.revisions for each in found.values()):
         raise PostponedError(str(stop), stop_cause(stop)) from stop

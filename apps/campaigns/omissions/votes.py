@@ -69,7 +69,7 @@ class OmissionVotes:
         for start in sorted(starts):
             here = [m for m in marks if m.passage["start"] <= start < m.passage["end"]]
             end = min(mark.passage["end"] for mark in here)
-            # Where a further mark begins before any of these ends, they all count there.
+            # If another mark starts before any of these ends, they are counted with that one.
             if not any(start < other < end for other in starts):
                 found.append(Overlap(start, end, here))
         return sorted(found, key=lambda overlap: -len(overlap.marks))

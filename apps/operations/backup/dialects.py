@@ -14,7 +14,7 @@ def snapshot() -> Iterator[None]:
     # Not `atomic`, which on SQLite takes the write lock.
     _run("BEGIN DEFERRED" if _is_sqlite() else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
     try:
-        # The moment is that of the first read.
+        # The snapshot is taken at the first read, not at BEGIN.
         _run("SELECT 1 FROM django_migrations")
         yield
     finally:

@@ -15,7 +15,7 @@ from apps.core.bundling import bundled
 APPS_LEFT_OUT = frozenset({"auth", "contenttypes", "sessions", "axes"})
 MODELS_LEFT_OUT = frozenset(
     {
-        # Signs of life, which would be false after a restore.
+        # Which workers and editors are present, which would be untrue after a restore.
         *("jobs.worker", "review.presence"),
         # The parts of django-allauth that are not used, and so stay empty.
         *("account.emailaddress", "account.emailconfirmation"),

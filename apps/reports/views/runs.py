@@ -56,7 +56,7 @@ def compare(request: Request, key: str) -> HttpResponse:
     second = others.get(request.GET.get("second", "")) or next(unlike, None)
     context: dict[str, Any] = {"own": own, "others": others, "first": first, "second": second}
     if first and second:
-        # The run's own project knows who is looking.
+        # Use the run's project object, which carries the viewer.
         second.run.project = run.project
         pairs, outcomes = comparisons.compare_rows(Results(first), Results(second))
         page = _paged(request, pairs)

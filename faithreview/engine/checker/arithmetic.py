@@ -119,7 +119,7 @@ def _rewording(account: Account, conjunction: str) -> tuple[Span, str] | None:
 def _account(figure: Figure, claim: Wording, passages: Sequence[Passage]) -> Account:
     given = [each for passage in passages for each in passage.figures]
     same = sorted(_equal_to(figure, passages), key=lambda each: each.unit != figure.unit)
-    # "600 tickets" is sooner 265 and 335 of them than a "£600" nearby.
+    # Prefer 265 + 335 tickets to a nearby "£600" as the origin of "600 tickets".
     is_stated = any(each.unit.dimension == figure.unit.dimension for each in same)
     if not is_stated and (terms := _summands(figure, passages)):
         return Account(figure, Basis.TOTAL, terms)

@@ -64,7 +64,7 @@ class Retriever:
         known = {text: self._vectors[text] for text in texts if text in self._vectors}
         new = [text for text in dict.fromkeys(texts) if text not in known]
         vectors = self._embedder.embed(new, on_progress)
-        # A row that is not copied would keep its whole batch alive.
+        # A NumPy view would keep the array of the whole batch in memory.
         known.update(zip(new, map(np.copy, vectors), strict=True))
         self._vectors.update(known)
         return np.stack([known[text] for text in texts]) if texts else vectors

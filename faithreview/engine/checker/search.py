@@ -29,7 +29,7 @@ _FIGURE = 1.5
 _CLOSE_BEFORE, _CLOSE_AFTER = 2, 5
 # A correction from further away has to be on the same subject.
 _SAME_SUBJECT = 0.4
-# What it counts for that its words are plain, as "erratum" is and "now" is not.
+# The bonus for a word that clearly corrects, as "erratum" does and "now" does not.
 _PLAIN = 0.3
 _MOST_QUALIFIERS = 3
 _ROOT = 5

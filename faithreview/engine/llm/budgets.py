@@ -93,7 +93,7 @@ class Budget:
         if room >= size.least_out:
             return int(room)
         limit = Budget(tokens=self.tokens) if room == by_tokens else Budget(dollars=self.dollars)
-        # With half of it or more left, as before one very long source, "spent" would be untrue.
+        # One very long source can pass a budget that is not half used. Do not call that spent.
         if limit.is_passed_by(spent * 2):
             raise BudgetSpentError(f"The {name} of {limit} is spent.")
         raise BudgetSpentError(

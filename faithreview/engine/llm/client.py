@@ -133,7 +133,7 @@ class Client:
             usage = self._usage_of(_PROBE, answered)
         except ProviderError as error:
             self._raise_if_hopeless(error)
-            # One that rejects it is awake: a model that thinks first may refuse so short a reply.
+            # A rejection still shows that the server is up. Reasoning models refuse tiny replies.
             if error.fault is not Fault.REJECTED:
                 raise LlmUnreachableError(self._saying(f"does not answer: {error.cause}")) from None
             usage = Usage()

@@ -84,7 +84,7 @@ class Reading:
         exact = self.back(span)
         start = first.block.start if span.start <= first.start else self.after(span.start - 1)
         end = last.block.end if span.end >= last.end else self.before(span.end)
-        # Only what touches it, and so not the times before the cue that it begins.
+        # Take only adjacent markup, and not the timestamp of the cue before it.
         before = self.original[min(start, exact.start) : exact.start]
         after = self.original[exact.end : max(end, exact.end)]
         if first.block.is_row or not any(map(str.isspace, before)):

@@ -184,7 +184,7 @@ def _probe_loss(example: Input, encoding: Any, outputs: Tensor) -> Tensor:
         )
     ]
     if at_fault:
-        # The first term finds some word at fault, and the second spreads the blame over all.
+        # The first loss term asks for one faulty word to score high, and the second for all.
         loss = loss - (blame[at_fault].logsumexp(0) + blame[at_fault].mean()) / 2
     if example.error_type:
         votes = blame.detach().exp() @ rows[:, probe.VOTES]

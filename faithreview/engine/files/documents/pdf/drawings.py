@@ -175,7 +175,7 @@ def _mark(shape: _Shape, shapes: list[_Shape]) -> str:
         if box.holds(*other.box.centre) and (other.points < 4 or other.box.width < 0.85 * box.width)
     ]
     if inside:
-        # Anything more is an icon.
+        # A box with more drawn in it than a tick or a cross is an icon.
         is_simple = len(inside) < 3 and (shape.is_outline or sum(inside) < 8)
         return symbols.TICKED if is_simple else ""
     return symbols.UNTICKED if shape.is_outline else ""
