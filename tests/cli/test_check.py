@@ -187,14 +187,14 @@ def test_the_web_process_loads_no_model():
 
 
 @pytest.mark.models
-def test_the_library_checks_a_summary_with_no_django():
+def test_the_library_checks_a_summary_with_no_django_and_no_torch():
     loaded = modules_loaded_by(
         f"import faithreview; result = faithreview.check({texts.SOURCE!r}, {texts.SUMMARY!r}); "
         f"assert [each.text for each in result.unsupported] == [{texts.INVENTED!r}]"
     )
 
-    assert "torch" in loaded
-    assert not loaded & {"django", "celery"}
+    assert "tokenizers" in loaded
+    assert not loaded & {"django", "celery", "torch"}
 
 
 @pytest.mark.parametrize(("source", "summary"), [("", "Text."), ("Text.", " \n"), ([], "Text.")])

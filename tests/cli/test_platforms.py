@@ -35,7 +35,7 @@ def run(tmp_path):
 def test_the_checker_runs(run, missing):
     done = run(missing, "check", "--fast", "--format", "jsonl")
 
-    verdicts = [json.loads(line)["verdict"] for line in done.stdout.splitlines()]
+    verdicts = [each["verdict"] for each in json.loads(done.stdout)["sentences"]]
     assert verdicts == ["backed", "not_backed", "backed"], done.stderr
 
 

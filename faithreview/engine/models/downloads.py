@@ -63,14 +63,17 @@ def download(
             folder.set_exception(_named(error))
 
     threading.Thread(target=fetch, daemon=True).start()
-    total, reported = sum(sizes.values()), -1
+    reported = -1
     while wait([folder], _SECONDS_BETWEEN_REPORTS).not_done:
+        # A mirror of the hub may list no sizes. They are then known once the transfer starts.
+        total = sum(sizes.values()) or min((int(bar.total) for bar in bars), default=0)
         # One bar counts bytes received and one bytes written, which with Xet lags far behind.
         done = min(total, max((int(bar.n) for bar in bars), default=0))
-        if on_download and done > reported:
+        if on_download and total and done > reported:
             on_download(Download(repository, reported := done, total))
     path = Path(folder.result())
     if on_download:
+        total = sum(size or (path / file).stat().st_size for file, size in sizes.items())
         on_download(Download(repository, total, total))
     return path
 
