@@ -59,8 +59,9 @@ def _wrong_code(request: HttpRequest, user: User, **_: Any) -> None:
 @receiver([mfa.authenticator_added, mfa.authenticator_removed])
 def _second_factor_switched(signal: object, user: User, authenticator: Any, **_: Any) -> None:
     if authenticator.type == Authenticator.Type.TOTP:
-        change = "added" if signal is mfa.authenticator_added else "removed"
-        audit.record(None, f"user.second_factor_{change}", by=user, target=user)
+        is_added = signal is mfa.authenticator_added
+        action = "user.second_factor_added" if is_added else "user.second_factor_removed"
+        audit.record(None, action, by=user, target=user)
 
 
 @receiver(

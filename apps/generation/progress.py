@@ -40,7 +40,7 @@ class Writing:
 
     @property
     def in_parts(self) -> int:
-        return self.run.revisions.filter(summary__extra__has_key=PARTS_COLUMN).count()
+        return self.run.revisions.filter(summary__own_columns__has_key=PARTS_COLUMN).count()
 
     @property
     def likely_total(self) -> Usage:

@@ -100,7 +100,9 @@ class Trend:
 
     @cached_property
     def _counts(self) -> list[FlagRate]:
-        group = ColumnText(self.column, "summary__extra") if self.column else F("summary__system")
+        group = (
+            ColumnText(self.column, "summary__own_columns") if self.column else F("summary__system")
+        )
         rows = (
             Sentence.objects.original()
             .filter(summary__in=self.wanted.summaries(), status=Status.CHECKED)

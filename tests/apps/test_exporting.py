@@ -8,6 +8,7 @@ import openpyxl
 import pandas
 import pytest
 from django.apps import apps
+from django.db.migrations.state import ProjectState
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -316,8 +317,11 @@ def test_the_columns_and_questions_that_0_1_0_stored_are_exported(editor, work):
     RejectedText.objects.all().delete()
 
     migration = import_module("apps.exchange.migrations.0003_fill_in_earlier_imports").Migration
+    as_then = ProjectState.from_apps(apps)
+    as_then.rename_field("corpus", "summary", "own_columns", "extra")
+    as_then.models["corpus", "summary"].fields["extra"].db_column = "own_columns"
     for operation in migration.operations:
-        operation.code(apps, None)
+        operation.code(as_then.apps, None)
 
     [line] = editor.export(table="summaries")
     assert (wide | {"question": "What ran?"}).items() <= line.items()

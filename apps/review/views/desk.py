@@ -45,7 +45,7 @@ def summary_list(request: Request, key: str) -> HttpResponse:
         "sort": sort,
         "sorts": [(name, label) for name, (label, _) in _ORDERS.items()],
         "page": page,
-        "count": count_of(rows) if page.previous or page.next else len(page.rows),
+        "count": count_of(rows),
         "concealed": count_concealed(project),
         "can_be_queued": bool(queue.states_for(wanted)),
     }

@@ -1,4 +1,4 @@
-"""Nothing hidden is in anything that someone who owes a summary can fetch."""
+"""Nothing hidden is in anything that someone who has yet to judge a summary can fetch."""
 
 import re
 
@@ -109,7 +109,7 @@ def test_no_hidden_answer_is_in_anything_that_they_can_fetch(judged, person, mod
 
 
 @pytest.mark.slow
-def test_the_same_search_finds_the_answers_when_nothing_is_owed(judged, owner):
+def test_the_same_search_finds_the_answers_when_nothing_is_left_to_judge(judged, owner):
     campaign = judged("blind", [])
 
     replies = everything_fetched_by(owner, campaign, route_names(get_resolver().url_patterns))
@@ -212,7 +212,7 @@ def test_a_ruling_does_not_show_in_an_annotators_replies(launch, owner, ann, bob
     assert "earlier answer" not in judge(ann, own, 2, "not_backed", note="Still so").text
 
 
-def test_the_set_up_preview_tells_a_lead_nothing_of_what_they_owe(launch, owner):
+def test_the_set_up_preview_tells_a_lead_nothing_of_what_they_have_to_judge(launch, owner):
     launch([SECRET_ROW], [owner])
 
     page = owner.post("new-campaign", **SETTINGS | {"sampling": "by_system", "size": 1, "name": ""})

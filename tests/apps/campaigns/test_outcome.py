@@ -171,7 +171,7 @@ def test_a_stratified_sample_is_weighted_back_to_its_population(launch, owner, a
     assert overall.summaries.estimate.value == pytest.approx(0.1)
     assert faulty.sentences.estimate.low < faulty.sentences.estimate.value == 1
     assert [(r.name, r.estimate.value) for r in found.by_error_type] == [
-        ("extra", pytest.approx(0.1))
+        ("not in source", pytest.approx(0.1))
     ]
     assert found.checker.false_passes.estimate.value == pytest.approx(2 / 3)
     assert found.checker.balanced.value == pytest.approx(2 / 3)
