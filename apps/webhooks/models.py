@@ -15,7 +15,7 @@ PING = "ping"
 
 
 class Event(models.TextChoices):
-    CHECK = "check.finished", "A summary was checked by itself"
+    CHECK = "check.finished", "A pasted or fixed summary was checked"
     RUN = "run.finished", "A run has finished, such as the check of an import"
     SIGN_OFF = "summary.signed_off", "A summary was signed off"
 
