@@ -24,7 +24,7 @@ def start_campaign(lead, name, *boxes, practice="None"):
     assert axe.faults(page) == []
     page.get_by_role("button", name="Start the campaign").click()
     page.get_by_role("button", name="Make a link").click()
-    return page.get_by_label("Send this link yourself").input_value()
+    return page.get_by_label("the link to send").input_value()
 
 
 def join(lead, page, link, name):
@@ -197,7 +197,7 @@ def test_the_lead_chooses_an_error_type_and_learns_what_is_missing(open_desk, ne
     lead = open_desk(texts.row(id="1"), texts.row(id="2"))
     page, link = lead.page, start_campaign(lead, "Short-handed", "needs an error type")
     page.reload()
-    expect(page.get_by_label("Send this link yourself")).to_have_count(0)
+    expect(page.get_by_label("the link to send")).to_have_count(0)
     for name, error_type in (("eve", "extra"), ("fay", "figure")):
         annotator = join(lead, new_page(), link, name)
         arrive_at(annotator, "Summary 1")

@@ -62,7 +62,9 @@ def test_a_new_user_goes_from_the_first_start_to_a_csv(site, new_page):
     page.get_by_role("navigation").get_by_role("link", name="Members").click()
     page.get_by_role("button", name="Make a link").click()
     colleague = new_page()
-    create_account(colleague, page.get_by_label("Send this link").input_value(), "new@example.com")
+    create_account(
+        colleague, page.get_by_label("the link to send").input_value(), "new@example.com"
+    )
     expect(colleague.get_by_text("You have joined Coast desk.")).to_be_visible()
 
 

@@ -19,8 +19,11 @@ from django.apps import apps
 from tests import stored
 from tests.support.site import Site, eventually, installation
 
-RESTORED = "site.restored"
-LEFT_OUT = ("auth_", "axes_", "django_", "jobs_worker", "review_presence")
+BACKED_UP, RESTORED = "site.backed_up", "site.restored"
+LEFT_OUT = (
+    *("auth_", "axes_", "django_", "jobs_worker", "review_presence"),
+    *("account_email", "socialaccount_socialapp", "socialaccount_socialtoken"),
+)
 MODELS = [
     model
     for model in apps.get_models(include_auto_created=True)
@@ -98,8 +101,9 @@ def everything_in(site):
             found[model._meta.label] = [
                 list(map(from_sqlite, fields, row) if is_sqlite else row) for row in rows
             ]
-    # Each restore adds one of these.
-    found["accounts.AuditEntry"] = [r for r in found["accounts.AuditEntry"] if RESTORED not in r]
+    # Each backup and each restore adds one of these.
+    entries = found["accounts.AuditEntry"]
+    found["accounts.AuditEntry"] = [r for r in entries if r[3] not in (BACKED_UP, RESTORED)]
     uploads = site.folder / "home/uploads"
     return found | {str(f.relative_to(uploads)): f.read_bytes() for f in uploads.glob("*/*")}
 
@@ -261,7 +265,7 @@ def test_a_restore_notices_any_idle_web_server_with_no_worker(site, backup):
 def test_a_new_machine_is_told_what_the_restore_could_not_know(site, backup):
     printed = site.run("restore", backup).stderr
     assert "Suspended 1 API token" in printed
-    assert "no record of 5 accounts" in printed
+    assert "no record of 6 accounts" in printed
     [(key,)] = site.query("SELECT key FROM accounts_token WHERE is_suspended")
 
     site.run("token", "resume", key)

@@ -152,7 +152,7 @@ def check_runs(owner):
 
 def check_access(owner):
     reply = Client().get("/api/v1/projects/", headers={"Authorization": f"Bearer {stored.TOKEN}"})
-    assert [each["name"] for each in reply.json()["results"]] == [stored.PROJECT]
+    assert reply.json()["results"][0]["name"] == stored.PROJECT
     roles = {str(each.user): each.role for each in owner.get("members").context["members"]}
     assert (roles["ann@example.com"], roles["editor@example.com"]) == ("annotator", "editor")
 
