@@ -34,7 +34,7 @@ def main(lane: str, name: str) -> None:
 
     if lane == Lane.MODEL and hasattr(os, "nice"):
         # The models use every core. Someone who is waiting for a page goes first.
-        os.nice(10)
+        os.nice(5)
     runner = Runner(name, lane)
     queue = f"faithreview.{lane}"
 

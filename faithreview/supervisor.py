@@ -91,7 +91,8 @@ class _Child:
             stdout=sys.stderr,
             env=environment,
             # Ctrl-C is for the supervisor, which then stops its children in good order.
-            start_new_session=True,
+            # A session of its own would do that too, but Linux would then ignore its niceness.
+            process_group=0,
         )
         #: When each job was first seen at its latest sign of progress.
         self._unchanged_since: dict[tuple[int, datetime | None], float] = {}

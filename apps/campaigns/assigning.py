@@ -97,9 +97,9 @@ def _assign_new(participant: Participant, done: Workload) -> Assignment | None:
         return _assign(participant, exercise, Use.PRACTICE, done.practice + 1)
     if done.is_at_limit:
         return None
-    free = slots.unfilled_for(participant).free()
     # No gold once the real work has run out, or the last items would be known to be gold.
-    if _gold_is_due(participant, done) and free.exists() and (gold := _gold_for(participant)):
+    is_due = _gold_is_due(participant, done) and slots.unfilled_for(participant).free().exists()
+    if is_due and (gold := _gold_for(participant)):
         return _assign(participant, gold, Use.GOLD, done.given + 1)
     if slot := slots.take_for(participant):
         slot.assignment = _assign(participant, slot.item, Use.WORK, done.given + 1)

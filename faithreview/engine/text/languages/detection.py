@@ -1,10 +1,13 @@
 """Tells which language a text is in."""
 
 import re
+import threading
 import unicodedata
 from collections import Counter
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
+
+from cachetools import cached
 
 from faithreview.engine.text.languages import BY_CODE, ENGLISH, MIXED, UNIDENTIFIED, Language
 from faithreview.engine.text.words import word_set
@@ -83,7 +86,8 @@ def _chances(text: str) -> dict[Language, float]:
     return {BY_CODE[code]: chance for code, chance in _identifier().rank(text)[::-1]}
 
 
-@cache
+# Requests that come together wait for one load, instead of each making its own.
+@cached({}, condition=threading.Condition())
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
