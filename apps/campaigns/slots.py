@@ -36,7 +36,7 @@ def take(candidates: SlotQuerySet) -> Slot | None:
 
     Everyone takes items in the one order, so those that were begun are completed first.
     """
-    while slot := candidates.free().order_by("item", "number").first():
+    while slot := _first(candidates.free().order_by("item", "number")):
         if Slot.objects.free().filter(pk=slot.pk).update(assignment=None, free_at=_lease_end()):
             return slot
     return None
@@ -72,6 +72,12 @@ def vacate(slots: SlotQuerySet) -> None:
 def fill_from_reserve(item_ids: Iterable[int]) -> None:
     for assignment in _reserve(item_ids):
         fill(assignment)
+
+
+def _first(slots: SlotQuerySet) -> Slot | None:
+    """Fifty people who start together would otherwise all queue for the same row, fifty times."""
+    unlocked = slots.select_for_update(skip_locked=True, of=["self"], no_key=True)
+    return unlocked.first() or slots.first()
 
 
 def _reserve(item_ids: Iterable[int]) -> Iterator[Assignment]:
