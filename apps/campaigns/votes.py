@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from apps.campaigns.models import Assignment, ItemQuerySet, Ruling, Slot
+from apps.campaigns.models import Assignment, ItemQuerySet, Ruling
 from apps.corpus.models import Decision, Placement
 from apps.review.models import Judgment
 from faithreview.engine.assessment.votes import Votes
@@ -104,8 +104,8 @@ class SentenceVotes:
 def votes_on(items: ItemQuerySet) -> list[SentenceVotes]:
     """The votes on each sentence of the work among `items`, in a fixed number of queries."""
     items = items.work()
-    filled = Slot.objects.filled().filter(item__in=items)
-    votes = votes_in(Assignment.objects.filter(pk__in=filled.values("assignment")))
+    filling = Assignment.objects.filter(item__in=items, slot__isnull=False, slot__free_at=None)
+    votes = votes_in(filling)
     rulings = Ruling.objects.filter(item__in=items).select_related("made_by")
     ruled = {(each.item_id, each.sentence_id): each for each in rulings}
     sentences = (

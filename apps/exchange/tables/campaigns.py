@@ -25,7 +25,8 @@ class CampaignTable(Table):
 
     def revisions_of(self, summary_ids: list[int]) -> QuerySet[Revision]:
         items = self.campaign.items.filter(summary__in=summary_ids).exclude(use=Use.PRACTICE)
-        return Revision.objects.filter(pk__in=items.values("revision"))
+        # As a list. Before it has analysed new rows, PostgreSQL takes minutes over deep subqueries.
+        return Revision.objects.filter(pk__in=list(items.values_list("revision", flat=True)))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -71,7 +72,8 @@ class Labels(CampaignTable):
     )
 
     def records_of(self, revisions: QuerySet[Revision]) -> Iterator[Record]:
-        items = self.campaign.items.work().filter(revision__in=revisions)
+        ids = list(revisions.values_list("pk", flat=True))
+        items = self.campaign.items.work().filter(revision__in=ids)
         sentences: dict[int, list[SentenceVotes]] = defaultdict(list)
         for voted in votes_on(items):
             sentences[voted.item].append(voted)
