@@ -29,8 +29,9 @@ def count_of(rows: QuerySet[Any]) -> int:
         name = _name(rows, "count")
     except EmptyResultSet:
         return 0
-    count: int | None = cache.get(name)
-    if count is None and (count := rows.count()) > _ALWAYS_FRESH:
+    if (remembered := cache.get(name)) is not None:
+        return int(remembered)
+    if (count := rows.count()) > _ALWAYS_FRESH:
         cache.set(name, count, _REMEMBERED_SECONDS)
     return count
 
