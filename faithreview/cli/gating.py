@@ -14,15 +14,14 @@ import click
 from apps.core.wording import as_markdown
 from faithreview.cli import options
 from faithreview.cli.terminal import CommandError, say
-from faithreview.engine.assessment.gate import Gate
 from faithreview.engine.assessment.outcomes import Outcome
+
+if TYPE_CHECKING:
+    from faithreview.engine.assessment.gate import Baseline, Gate
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # These keep a report within the 65,536 characters of a comment on GitHub.
 _ROWS_LISTED, _FAULTS_LISTED, _LONGEST_LINE = 15, 3, 280
-
-if TYPE_CHECKING:
-    from faithreview.engine.assessment.gate import Baseline
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -113,7 +112,7 @@ def _save(path: Path, text: str) -> None:
         raise CommandError(f"{path} could not be written: {error.strerror}.") from error
 
 
-def _as_junit(gate: Gate, heading: str) -> str:
+def _as_junit(gate: "Gate", heading: str) -> str:
     root = Element("testsuites", name="faithreview")
     if gate.conditions:
         suite = SubElement(root, "testsuite", name="Gate")
@@ -135,7 +134,7 @@ def _as_junit(gate: Gate, heading: str) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
 
 
-def _as_markdown(gate: Gate, heading: str) -> str:
+def _as_markdown(gate: "Gate", heading: str) -> str:
     regressed = {each.id for each in gate.regressions}
     others = [each for each in gate.checked if not each.passed and each.id not in regressed]
     unchecked = [each for each in gate.outcomes if each.error]

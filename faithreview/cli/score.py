@@ -17,10 +17,10 @@ from faithreview.engine.files import writers
 from faithreview.engine.files.options import ReadOptions
 from faithreview.engine.files.rows import BadRow, Row
 
-_OMISSIONS_SHOWN = 3
-
 if TYPE_CHECKING:
     from faithreview.engine.metrics.base import Measurement, Metric
+
+_OMISSIONS_SHOWN = 3
 
 
 @click.command()
