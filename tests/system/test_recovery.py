@@ -63,19 +63,22 @@ def test_a_crashed_worker_is_replaced_and_the_batch_finishes(site):
 
 
 def test_a_worker_that_makes_no_progress_is_killed_at_the_deadline(site):
-    server = site.serve()
-    importer = start_batch(site)
-    importer.kill()
-    server.terminate()
-    server.wait()
-    worker = site.start("worker", FAITHREVIEW_JOB_DEADLINE="1")
+    server = site.serve(FAITHREVIEW_JOB_DEADLINE="10")
+    start_batch(site)
 
-    # Loading the models takes longer than this deadline.
-    eventually(lambda: "No progress for 1 seconds" in worker.log.read_text())
+    def frozen_in_a_job():
+        if "No progress for 10 seconds" in server.log.read_text():
+            return True
+        for pid in workers_of(server, "model"):
+            os.kill(pid, signal.SIGSTOP)
+            if site.query("SELECT id FROM jobs_job WHERE state = 'running' AND lane = 'model'"):
+                return True
+            os.kill(pid, signal.SIGCONT)
+        return False
 
-    worker.terminate()
-    worker.wait()
-    site.start("worker")
+    eventually(frozen_in_a_job)
+    eventually(lambda: "No progress for 10 seconds" in server.log.read_text())
+
     assert_checked_once(site)
 
 
