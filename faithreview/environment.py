@@ -178,7 +178,7 @@ def redis_url() -> str:
     return url
 
 
-def cache(redis: str, home: Path) -> dict[str, Any]:
+def cache(redis: str, secret_key: str) -> dict[str, Any]:
     """It holds counts and rate limits, so while Redis is away the site goes on without them."""
     if not redis:
         return {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
@@ -186,7 +186,7 @@ def cache(redis: str, home: Path) -> dict[str, Any]:
         "BACKEND": "django_redis.cache.RedisCache",
         "LOCATION": redis,
         # Two sites may use one Redis.
-        "KEY_PREFIX": f"faithreview:{salted_hmac('cache', '', secret_key(home)).hexdigest()[:8]}",
+        "KEY_PREFIX": f"faithreview:{salted_hmac('cache', '', secret_key).hexdigest()[:8]}",
         "OPTIONS": {
             "IGNORE_EXCEPTIONS": True,
             "SOCKET_CONNECT_TIMEOUT": 0.3,

@@ -110,8 +110,9 @@ WHITENOISE_USE_FINDERS = True
 # Data
 
 DATABASES = {"default": environment.database(HOME)}
+SECRET_KEY = environment.secret_key(HOME)
 REDIS_URL = environment.redis_url()
-CACHES = {"default": environment.cache(REDIS_URL, HOME)}
+CACHES = {"default": environment.cache(REDIS_URL, SECRET_KEY)}
 START_TIMEOUT = environment.number("FAITHREVIEW_START_TIMEOUT", 60, least=0)
 BACKUP_BEFORE_MIGRATING = environment.choice("FAITHREVIEW_BACKUP_BEFORE_MIGRATING", "1", "0") == "1"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -120,7 +121,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 12 * (limits.SOURCE_LENGTH + limits.SUMMARY_LENGTH
 
 # Security
 
-SECRET_KEY = environment.secret_key(HOME)
 ALLOWED_HOSTS = [
     split_domain_port(urlsplit(SITE_URL).netloc)[0],
     *("localhost", "127.0.0.1", "[::1]"),

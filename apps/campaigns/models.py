@@ -285,6 +285,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def living(self) -> "AssignmentQuerySet":
         return self.filter(item__summary__batch__deleted_at=None)
 
+    def counted_on(self, items: ItemQuerySet) -> "AssignmentQuerySet":
+        """Submitted answers that fill a slot of one of these items."""
+        return self.filter(item__in=items, slot__isnull=False, slot__free_at=None)
+
     def in_reserve(self) -> "AssignmentQuerySet":
         """Submitted answers that would count if their item had a free slot.
 

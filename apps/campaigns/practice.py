@@ -79,10 +79,8 @@ def _exercises() -> list[tuple[Row, dict[str, str]]]:
 
 def _exercise(row: Row, faithful: Row, explanation: str) -> tuple[Row, dict[str, str]]:
     texts = [span.text for span in row.sentences]
-    changed, is_sound = (
-        texts.index(str(row.own_columns["sentence"])),
-        row.own_columns["expect"] == "pass",
-    )
+    changed = texts.index(str(row.own_columns["sentence"]))
+    is_sound = row.own_columns["expect"] == "pass"
     if not is_sound:
         explanation += f" A backed version: “{faithful.sentences[changed].text}”"
     labels = tuple(is_sound or at != changed for at in range(len(texts)))

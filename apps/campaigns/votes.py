@@ -104,8 +104,7 @@ class SentenceVotes:
 def votes_on(items: ItemQuerySet) -> list[SentenceVotes]:
     """The votes on each sentence of the work among `items`, in a fixed number of queries."""
     items = items.work()
-    filling = Assignment.objects.filter(item__in=items, slot__isnull=False, slot__free_at=None)
-    votes = votes_in(filling)
+    votes = votes_in(Assignment.objects.counted_on(items))
     rulings = Ruling.objects.filter(item__in=items).select_related("made_by")
     ruled = {(each.item_id, each.sentence_id): each for each in rulings}
     sentences = (

@@ -18,7 +18,6 @@ from apps.corpus import search
 from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.columns import ColumnText, columns_of
 from apps.corpus.models import FAULTED, Batch, Decision, Sentence, State, Summary
-from faithreview.engine.checker.findings import ErrorType
 
 
 def _agreements(judgment: str) -> dict[str, tuple[str, Q]]:
@@ -39,10 +38,7 @@ AGREEMENTS = _agreements("judgment")
 #: What the home page counts among `Sentence.objects.as_they_came_in()`.
 ORIGINAL_FINDINGS = {
     "flagged": ("Any flag", _FLAGGED),
-    **{
-        name.value: (f"Flag: {name.label}", _FLAGGED & Q(error_type=name.value))
-        for name in ErrorType
-    },
+    **{name: (f"Flag: {label}", _FLAGGED & Q(error_type=name)) for name, label in ERROR_TYPES},
     **_agreements("last_judgment"),
 }
 _ANY = [("", "Any")]

@@ -118,6 +118,5 @@ class Result:
 
 def first_failure(result: Result) -> str:
     """Why a sentence could not be checked, or "" when all could."""
-    return (
-        next((each.reason for each in result.sentences if each.status is Status.FAILED), "") or ""
-    )
+    reasons = (each.reason for each in result.sentences if each.status is Status.FAILED)
+    return next(reasons, None) or ""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from apps.campaigns.models import Item, ItemQuerySet, OmissionAnswer, Slot
+from apps.campaigns.models import Assignment, Item, ItemQuerySet, OmissionAnswer
 from apps.review.chains import Passage
 from faithreview.engine.text.spans import Span
 
@@ -93,10 +93,9 @@ class OmissionVotes:
 
 def omission_votes_on(items: ItemQuerySet, names: Mapping[int, str]) -> dict[int, OmissionVotes]:
     """By item, each counted annotator's last answer that was no afterthought."""
-    filled = Slot.objects.filled().filter(item__in=items.work())
+    counted = Assignment.objects.counted_on(items.work())
     rows = (
-        OmissionAnswer.objects.filter(assignment__in=filled.values("assignment"))
-        .filter(is_afterthought=False)
+        OmissionAnswer.objects.filter(assignment__in=counted, is_afterthought=False)
         .order_by("assignment__item_id", "assignment__participant__number", "pk")
         .values_list("assignment__item", "assignment__participant", "passages")
     )
