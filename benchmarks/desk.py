@@ -71,7 +71,7 @@ class Desk:
             self.call.timed("list page", lambda: visit(f"{project}/summaries/"))
 
     def look_things_up(self) -> None:
-        """No address comes twice, so that nothing is answered from the cache."""
+        """No search or filter comes twice, so that nothing is answered from the cache."""
         visit, project = signed_in(self.site.url), f"projects/{self.project}"
         words = next(workload.rows(1))["source"].replace(".", "").split()
         asked = {
@@ -83,8 +83,8 @@ class Desk:
         for name, queries in asked.items():
             for query in map(urllib.parse.urlencode, queries):
                 self.call.timed(name, partial(visit, f"{project}/summaries/?{query}"))
-        for name in ("charts", "charts, again"):
-            self.call.timed(name, partial(visit, f"{project}/charts/"))
+        for _ in range(PAGES):
+            self.call.timed("charts", partial(visit, f"{project}/charts/"))
 
     def _command(self, name: str, *arguments: object) -> int:
         """Time a whole command, start-up included, and return its peak megabytes."""

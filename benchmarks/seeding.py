@@ -2,6 +2,7 @@
 
 import random
 import sys
+from collections import defaultdict
 
 from faithreview.cli.database import open_database
 
@@ -15,6 +16,7 @@ from apps.accounts import tokens  # noqa: E402
 from apps.accounts.models import AuditEntry, Project, Role, User  # noqa: E402
 from apps.campaigns.models import Assignment, Campaign, Item, Participant, Slot  # noqa: E402
 from apps.core.paging import id_chunks  # noqa: E402
+from apps.corpus import originals  # noqa: E402
 from apps.corpus.models import Decision, Sentence, State, Summary  # noqa: E402
 from apps.review.models import Judgment, Mode, Purpose, Review  # noqa: E402
 from benchmarks.workload import LEFT_TO_JUDGE  # noqa: E402
@@ -65,6 +67,22 @@ def verdicts() -> None:
     for at, error_type in enumerate(ErrorType):
         own = sentences.filter(luck__gte=10 * at, luck__lt=10 * at + 10)
         own.update(verdict=Decision.NOT_BACKED, score=0.1, error_type=error_type)
+    for ids in id_chunks(Summary.objects.all(), 2000):
+        _count_findings(ids)
+
+
+@transaction.atomic
+def _count_findings(ids: list[int]) -> None:
+    sentences, alike = defaultdict(list), defaultdict(list)
+    for each in Sentence.objects.filter(summary__in=ids).defer("text"):
+        sentences[each.summary_id].append(each)
+    for pk, own in sentences.items():
+        originals.recount(summary := Summary(), own)
+        alike[summary.original_checked, summary.original_findings].append(pk)
+    for (checked, findings), pks in alike.items():
+        Summary.objects.filter(pk__in=pks).update(
+            original_checked=checked, original_findings=findings
+        )
 
 
 @transaction.atomic
@@ -100,7 +118,7 @@ def _answered(given: list[tuple[Item, Participant]], luck: random.Random) -> lis
         for item, who in given
     )
     sentences = Review.objects.filter(pk__in=[each.pk for each in reviews])
-    Judgment.objects.bulk_create(
+    made = Judgment.objects.bulk_create(
         Judgment(
             review_id=review,
             sentence_id=sentence,
@@ -114,9 +132,19 @@ def _answered(given: list[tuple[Item, Participant]], luck: random.Random) -> lis
         )
         for review, user, sentence in sentences.values_list("pk", "user", "summary__sentences")
     )
+    own = defaultdict(list)
+    for each in sorted(made, key=lambda judgment: judgment.sentence_id):
+        own[each.review_id].append(each)
     return Assignment.objects.bulk_create(
         Assignment(
-            participant=who, item=item, review=review, use="work", number=1, progress="submitted"
+            participant=who,
+            item=item,
+            review=review,
+            use="work",
+            number=1,
+            progress="submitted",
+            answers=" ".join(each.error_type or each.value for each in own[review.pk]),
+            active_ms=sum(each.active_ms for each in own[review.pk]),
         )
         for (item, who), review in zip(given, reviews, strict=True)
     )

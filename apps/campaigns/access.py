@@ -38,7 +38,7 @@ def campaign_for(user: User, key: str) -> Campaign:
 
 def items_of(campaign: Campaign) -> ItemQuerySet:
     """The items whose answers the lead may see: all, but those that they have yet to judge."""
-    return campaign.items.living().exclude(concealed(campaign.project, "summary"))
+    return campaign.living_items.exclude(concealed(campaign.project, "summary"))
 
 
 def count_to_judge(campaign: Campaign) -> int:

@@ -1,7 +1,8 @@
 """The queue of disagreements, and the rulings that settle them."""
 
-from typing import NamedTuple
+from operator import attrgetter
 
+import numpy as np
 from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -12,8 +13,9 @@ from apps.accounts.access import viewer_of
 from apps.accounts.models import User
 from apps.campaigns import tasks
 from apps.campaigns.access import items_of
-from apps.campaigns.models import Campaign, Item, ItemQuerySet, Ruling
-from apps.campaigns.votes import SentenceVotes, votes_on
+from apps.campaigns.models import Campaign, Item, ItemQuerySet, Progress, Ruling
+from apps.campaigns.tables import Place, SentenceTable
+from apps.campaigns.votes import SentenceVotes, copy_answers, votes_on
 from apps.core.errors import RefusedError
 from apps.corpus.models import Decision, Sentence
 from apps.review.models import Judgment, Mode
@@ -21,48 +23,33 @@ from apps.review.models import Judgment, Mode
 _REMEMBERED_SECONDS = 300
 
 
-class Place(NamedTuple):
-    item_key: str
-    serial: int
-
-
 def adjudicable(campaign: Campaign) -> ItemQuerySet:
     """A summary waits for all of its reviews, unless no more will come."""
     items = items_of(campaign).work()
     if campaign.is_closed:
         return items
-    return items.complete() | items.filter(pk__in=items.filter(rulings__isnull=False))
+    waiting = campaign.slots.unfilled().filter(item=OuterRef("pk"))
+    return items.filter(~Exists(waiting) | Exists(Ruling.objects.filter(item=OuterRef("pk"))))
 
 
-def disputes_in(campaign: Campaign) -> list[SentenceVotes]:
+def disputes_in(campaign: Campaign) -> list[Place]:
     """Ties first. Those that are settled keep their place, so that a ruling can be revisited."""
-    found = [each for each in votes_on(adjudicable(campaign)) if each.dispute or each.ruling]
-    return sorted(found, key=lambda voted: voted.dispute or 0)
-
-
-def queue_of(campaign: Campaign, disputes: list[SentenceVotes] | None = None) -> list[Place]:
-    """The places of `disputes`, which are remembered: finding them reads every answer."""
-    viewer = viewer_of(campaign.project)
-    name = f"disputes:{campaign.key}:{viewer and viewer.key}"
-    if disputes is None and (kept := cache.get(name)) is not None:
-        return list(kept)
-    keys = dict(campaign.items.values_list("pk", "key"))
-    found = disputes_in(campaign) if disputes is None else disputes
-    places = [Place(keys[each.item], each.serial) for each in found]
-    cache.set(name, places, _REMEMBERED_SECONDS)
+    table = SentenceTable(adjudicable(campaign))
+    rows = np.flatnonzero(table.where(lambda each: each.dispute or each.ruling))
+    kinds = table.column(lambda each: each.dispute or 0)[rows]
+    places = table.places(rows[kinds.argsort(kind="stable")])
+    cache.set(_cache_name(campaign), places, _REMEMBERED_SECONDS)
     return places
 
 
+def queue_of(campaign: Campaign) -> list[Place]:
+    """The disputes as they were last found, so that each ruling need not read every answer."""
+    return cache.get(_cache_name(campaign)) or disputes_in(campaign)
+
+
 def settled_in(campaign: Campaign) -> set[Place]:
-    rulings = Ruling.objects.filter(item__campaign=campaign)
-    untyped = rulings.filter(value=Decision.NOT_BACKED, error_type="").values("item")
-    doubtful = votes_on(campaign.items.filter(pk__in=untyped))
-    unsettled = {(each.item, each.serial) for each in doubtful if not each.is_settled}
-    return {
-        Place(key, serial)
-        for item, key, serial in rulings.values_list("item", "item__key", "sentence__serial")
-        if (item, serial) not in unsettled
-    }
+    table = SentenceTable(campaign.items.ruled())
+    return set(table.places(table.where(attrgetter("is_settled"))))
 
 
 @transaction.atomic
@@ -111,4 +98,11 @@ def _count_later_answers(item: Item, sentence: Sentence) -> None:
     later = Judgment.objects.filter(
         review__assignment__item=item, sentence=sentence, is_afterthought=True
     )
-    later.exclude(mode=Mode.JUDGE_FIRST).filter(~Exists(seen)).update(is_afterthought=False)
+    if later.exclude(mode=Mode.JUDGE_FIRST).filter(~Exists(seen)).update(is_afterthought=False):
+        for assignment in item.assignments.filter(progress=Progress.SUBMITTED):
+            copy_answers(assignment)
+
+
+def _cache_name(campaign: Campaign) -> str:
+    viewer = viewer_of(campaign.project)
+    return f"disputed:{campaign.key}:{viewer and viewer.key}"

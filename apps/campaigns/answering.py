@@ -17,6 +17,7 @@ from apps.campaigns.models import (
     Slot,
     Use,
 )
+from apps.campaigns.votes import copy_answers
 from apps.core.errors import RefusedError
 from apps.core.wording import counted
 from apps.corpus.models import Decision, Sentence
@@ -39,9 +40,12 @@ def judge(assignment: Assignment, sentence: Sentence, answer: Answer, sent: Enve
             raise RefusedError("You have submitted this, so the sentence needs an answer.")
         _renew(assignment)
         is_late = _is_afterthought(assignment, sentence)
-        return judgments.record_own(
+        made = judgments.record_own(
             assignment.review, sentence, answer, sent, is_afterthought=is_late
         )
+        if assignment.progress == Progress.SUBMITTED:
+            copy_answers(assignment)
+        return made
 
 
 def answer_omissions(
@@ -86,6 +90,7 @@ def submit(assignment: Assignment) -> None:
             raise RefusedError(_ASK_OMISSIONS)
         assignment.seen_before = not assignment.is_practice and exposures.has_seen(assignment)
         _move_on(assignment, Progress.SUBMITTED, submitted_at=timezone.now())
+        copy_answers(assignment)
         if assignment.seen_before and assignment.campaign.is_blind:
             slots.vacate(Slot.objects.filter(assignment=assignment))
         elif assignment.participant.status != ParticipantStatus.EXCLUDED:

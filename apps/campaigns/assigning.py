@@ -3,7 +3,7 @@
 import random
 
 from django.db import models, transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 
 from apps.accounts.access import role_in
 from apps.accounts.models import Role
@@ -15,8 +15,8 @@ from apps.campaigns.models import (
     Item,
     Participant,
     ParticipantStatus,
+    Practice,
     Progress,
-    Ruling,
     Use,
 )
 from apps.campaigns.workload import Workload
@@ -44,10 +44,11 @@ def assign_next(participant: Participant) -> Assignment | None:
     participant.lock()
     if _halt(participant):
         return None
-    for begun in _begun_by(participant).order_by("pk"):
+    done = Workload.of(participant)
+    for begun in _begun_by(participant).order_by("pk") if done.open else ():
         if begun.use != Use.WORK or slots.hold(begun):
             return begun
-    return _assign_new(participant, Workload.of(participant))
+    return _assign_new(participant, done)
 
 
 def availability_of(participant: Participant) -> Availability:
@@ -108,6 +109,8 @@ def _assign_new(participant: Participant, done: Workload) -> Assignment | None:
 
 
 def _exercise_for(participant: Participant) -> Item | None:
+    if participant.campaign.practice == Practice.NONE:
+        return None
     return participant.campaign.items.filter(use=Use.PRACTICE).new_to(participant).first()
 
 
@@ -124,7 +127,7 @@ def _gold_for(participant: Participant) -> Item | None:
     # Editors and owners can look a ruling up, so adjudicated summaries are no test of them.
     if role_in(participant.campaign.project, participant.user) is not Role.ANNOTATOR:
         return None
-    return unseen.complete().filter(Exists(Ruling.objects.filter(item=OuterRef("pk")))).first()
+    return unseen.complete().ruled().first()
 
 
 def _assign(participant: Participant, item: Item, use: Use, number: int) -> Assignment:

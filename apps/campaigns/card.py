@@ -12,6 +12,7 @@ from apps.campaigns.findings import Findings
 from apps.campaigns.models import Assignment, Campaign, ParticipantStatus, Progress, Use
 from apps.campaigns.omissions.findings import OmissionFindings
 from apps.campaigns.progress import Completion
+from apps.campaigns.quality import records_of
 from apps.corpus.filters import SummaryFilter
 
 
@@ -27,7 +28,7 @@ def data_card(campaign: Campaign) -> str:
         "strata": [(name, drawn[name], size) for name, size in sorted(campaign.population.items())],
         "population": sum(campaign.population.values()),
         "completion": Completion.of(campaign),
-        "statuses": Counter(a.status for a in assignments.select_related("participant", "slot")),
+        "statuses": sum((each.statuses for each in records_of(campaign)), Counter()),
         "seen_before": counted.filter(seen_before=True).count(),
         "maybe_seen_before": counted.filter(seen_before=None).count(),
         "gold": assignments.filter(use=Use.GOLD, progress=Progress.SUBMITTED, slot=None).count(),

@@ -28,7 +28,8 @@ class Loss:
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
         """With what still waits to be erased, which is already out of the figures."""
-        return cls.after(campaign, campaign.items.filter(summary__batch__deleted_at__isnull=False))
+        deleted = list(campaign.project.batches.exclude(deleted_at=None))
+        return cls.after(campaign, campaign.items.filter(summary__batch__in=deleted))
 
     @classmethod
     def after(cls, campaign: Campaign, to_erase: ItemQuerySet) -> Self:

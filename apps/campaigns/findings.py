@@ -1,22 +1,25 @@
 """What a campaign found: its progress, agreement, unfaithful rates and the checker's accuracy."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
+import numpy as np
+
 from apps.campaigns.access import items_of
-from apps.campaigns.models import Campaign
-from apps.campaigns.votes import SentenceVotes, votes_on
+from apps.campaigns.models import Campaign, ItemQuerySet
+from apps.campaigns.tables import Chosen, SentenceTable, VoteTable
+from apps.campaigns.votes import sentences_in
 from apps.corpus.models import Decision
 from faithreview.engine.assessment.votes import Report
 from faithreview.engine.checker.findings import ErrorType
-from faithreview.engine.stats.bootstrap import Estimate
+from faithreview.engine.stats.bootstrap import Estimate, Numbers
 from faithreview.engine.stats.rates import balanced_accuracy, rate
+from faithreview.engine.stats.ratings import coded
 
 _VERDICTS = (Decision.BACKED.value, Decision.NOT_BACKED.value)
-_is_fault = attrgetter("is_fault")
 
 
 @dataclass(frozen=True)
@@ -47,107 +50,146 @@ class Findings:
         self._with_emails = with_emails
 
     @cached_property
-    def sentences(self) -> list[SentenceVotes]:
-        return votes_on(items_of(self.campaign))
+    def agreement(self) -> Report:
+        """Those who saw no claim gave no verdict, and so are in no figure."""
+        # The votes are read first, so that whoever gave one has a name.
+        votes, names = self._votes, names_in(self.campaign, with_emails=self._with_emails)
+        return Report(
+            votes.ratings(names, lambda vote: vote.value if vote.value in _VERDICTS else ""),
+            votes.ratings(names, attrgetter("error_type")),
+        )
 
     @cached_property
-    def agreement(self) -> Report:
-        names = names_in(self.campaign, with_emails=self._with_emails)
-        return Report(voted.as_votes(names) for voted in self.sentences)
+    def sentence_count(self) -> int:
+        return sentences_in(self._work).count()
+
+    @cached_property
+    def ties(self) -> int:
+        return int(self._sentences.where(lambda each: each.votes and not each.label).sum())
 
     @cached_property
     def counts(self) -> dict[str, int]:
         """The sentences, by how their final label came about."""
-        found = Counter(b.decided_by or ("tied" if b.votes else "unjudged") for b in self.sentences)
-        names = ("majority", "single_vote", "adjudicator", "tied", "unjudged")
-        return {name: found[name] for name in names}
+        decided_by = self._sentences.column(attrgetter("decided_by"))
+        names = ("majority", "single_vote", "adjudicator")
+        found = {name: int((decided_by == name).sum()) for name in names} | {"tied": self.ties}
+        return found | {"unjudged": self.sentence_count - sum(found.values())}
 
-    @cached_property
-    def labelled(self) -> list[SentenceVotes]:
-        return [voted for voted in self.sentences if voted.label in _VERDICTS]
+    @property
+    def labelled(self) -> int:
+        return int(self._labelled.sum())
 
     @cached_property
     def weights(self) -> dict[int, float]:
         """How many summaries of the population each item with a label stands for."""
-        return self._weights_of(self.labelled)
-
-    def _weights_of(self, sentences: Sequence[SentenceVotes]) -> dict[int, float]:
-        strata = {voted.item: self._items[voted.item][0] for voted in sentences}
-        return weights_of(self.campaign, strata)
+        return self._weights_of(self._labelled)
 
     @property
     def unreached_strata(self) -> list[str]:
         """The parts of the population for which no label stands yet."""
-        reached = {self._items[item][0] for item in self.weights}
+        reached = {self._strata[item] for item in self.weights}
         return sorted(set(self.campaign.population) - reached)
 
     @cached_property
     def rates(self) -> list[SystemRates]:
         """For all systems together, and then for each if any is named."""
-        own = defaultdict(list)
-        for voted in self.labelled:
-            own[self._items[voted.item][1]].append(voted)
-        systems = sorted(own) if any(own) else []
+        named = dict(self._work.exclude(summary__system="").values_list("pk", "summary__system"))
+        places, systems = coded(["", *named.values()])
+        system = self._sentences.by_item(dict(zip(named, places[1:].tolist(), strict=True)))
+        present = np.unique(system[self._labelled]).tolist()
         return [
-            self._rates("All", self.labelled),
-            *(self._rates(system or "No system", own[system]) for system in systems),
+            self._rates("All", self._labelled),
+            *(
+                self._rates(systems[at] or "No system", self._labelled & (system == at))
+                for at in (present if any(present) else [])
+            ),
         ]
 
     @cached_property
     def by_error_type(self) -> list[Rate]:
         """As shares of all labelled sentences, so that they add up to the unfaithful rate."""
-        found = Counter(each.error_type for each in self.labelled if _is_fault(each))
-        return [self._type_rate(name) for name in (*ErrorType, "") if name in found]
+        types = self._sentences.column(attrgetter("error_type"))
+        labels = {each.value: each.label for each in ErrorType} | {"": "no type agreed"}
+        return [
+            self._rate(label, self._labelled, hits, self._weight)
+            for name, label in labels.items()
+            if (hits := self._faulty & (types == name)).any()
+        ]
 
     @cached_property
     def checker(self) -> CheckerAccuracy | None:
-        checked = [voted for voted in self.labelled if voted.verdict]
-        if not checked:
+        # Most sentences pass, so only the others are read.
+        others = sentences_in(self._work, "sentence__verdict")
+        found = list(others.exclude(sentence__verdict=Decision.BACKED))
+        passed = ~self._sentences.among([row[:2] for row in found])
+        flagged = self._sentences.among([row[:2] for row in found if row[2]])
+        if not (checked := self._labelled & (passed | flagged)).any():
             return None
-        faulty, sound = ([b for b in checked if _is_fault(b) is kind] for kind in (True, False))
+        faulty, weight = self._faulty, self._weight
+        columns = faulty, faulty == flagged, self._sentences.item, weight
         return CheckerAccuracy(
-            false_passes=_rate("False passes", faulty, _is_wrong, self.weights),
-            false_fails=_rate("False fails", sound, _is_wrong, self.weights),
-            balanced=balanced_accuracy(
-                [_is_fault(voted) for voted in checked],
-                [not _is_wrong(voted) for voted in checked],
-                [voted.item for voted in checked],
-                [self.weights[voted.item] for voted in checked],
-            ),
+            false_passes=self._rate("False passes", checked & faulty, passed, weight),
+            false_fails=self._rate("False fails", checked & ~faulty, flagged, weight),
+            balanced=balanced_accuracy(*(column[checked] for column in columns)),
         )
 
     @cached_property
-    def _items(self) -> dict[int, tuple[str, str]]:
-        rows = self.campaign.items.work().values_list("pk", "stratum", "summary__system")
-        return {pk: (stratum, system) for pk, stratum, system in rows}
+    def _work(self) -> ItemQuerySet:
+        return items_of(self.campaign).work()
 
     @cached_property
-    def _worst(self) -> dict[int, SentenceVotes]:
-        """A fault, else any sentence, of each summary whose sentences are all decided.
+    def _votes(self) -> VoteTable:
+        return VoteTable.counted_on(self._work)
+
+    @cached_property
+    def _sentences(self) -> SentenceTable:
+        return SentenceTable(self._work, self._votes)
+
+    @cached_property
+    def _labelled(self) -> Chosen:
+        return self._sentences.where(lambda each: each.label in _VERDICTS)
+
+    @cached_property
+    def _faulty(self) -> Chosen:
+        return self._sentences.where(attrgetter("is_fault"))
+
+    @cached_property
+    def _weight(self) -> Numbers:
+        return self._sentences.by_item(self.weights)
+
+    @cached_property
+    def _strata(self) -> dict[int, str]:
+        stratified = self.campaign.items.work().exclude(stratum="")
+        return defaultdict(str, stratified.values_list("pk", "stratum"))
+
+    @cached_property
+    def _summaries(self) -> tuple[Chosen, Chosen, Numbers]:
+        """A sentence to stand for each summary that is all decided, its fault, and its weight.
 
         Counting one with a tie only where it has another fault would bias the rate upwards.
         """
-        undecided = {voted.item for voted in self.sentences if not voted.label}
-        return {b.item: b for b in sorted(self.labelled, key=_is_fault) if b.item not in undecided}
+        item = self._sentences.item
+        undecided = item[~self._sentences.where(attrgetter("label"))]
+        rows = np.flatnonzero(self._labelled & ~np.isin(item, undecided))
+        first = np.zeros(len(item), dtype=bool)
+        first[rows[np.unique(item[rows], return_index=True)[1]]] = True
+        weights = self._sentences.by_item(self._weights_of(first))
+        return first, np.isin(item, item[self._faulty]), weights
 
-    @cached_property
-    def _summary_weights(self) -> dict[int, float]:
-        return self._weights_of(list(self._worst.values()))
+    def _weights_of(self, chosen: Chosen) -> dict[int, float]:
+        items = np.unique(self._sentences.item[chosen]).tolist()
+        return weights_of(self.campaign, {item: self._strata[item] for item in items})
 
-    def _rates(self, name: str, sentences: Sequence[SentenceVotes]) -> SystemRates:
-        worst = [voted for voted in sentences if self._worst.get(voted.item) is voted]
+    def _rates(self, name: str, chosen: Chosen) -> SystemRates:
+        first, has_fault, weights = self._summaries
         return SystemRates(
-            _rate(name, sentences, _is_fault, self.weights),
-            _rate(name, worst, _is_fault, self._summary_weights),
+            self._rate(name, chosen, self._faulty, self._weight),
+            self._rate(name, chosen & first, has_fault, weights),
         )
 
-    def _type_rate(self, name: str) -> Rate:
-        return _rate(
-            ErrorType(name).label if name else "no type agreed",
-            self.labelled,
-            lambda voted: voted.is_fault and voted.error_type == name,
-            self.weights,
-        )
+    def _rate(self, name: str, chosen: Chosen, hits: Chosen, weights: Numbers) -> Rate:
+        estimate = rate(hits[chosen], self._sentences.item[chosen], weights[chosen])
+        return Rate(name, int(hits[chosen].sum()), int(chosen.sum()), estimate)
 
 
 def names_in(campaign: Campaign, *, with_emails: bool) -> dict[int, str]:
@@ -161,17 +203,3 @@ def weights_of(campaign: Campaign, strata: Mapping[int, str]) -> dict[int, float
         return dict.fromkeys(strata, 1)
     sampled = Counter(strata.values())
     return {item: campaign.population[name] / sampled[name] for item, name in strata.items()}
-
-
-def _rate(
-    name: str,
-    sentences: Sequence[SentenceVotes],
-    test: Callable[[SentenceVotes], bool],
-    weights: dict[int, float],
-) -> Rate:
-    hits, items = list(map(test, sentences)), [voted.item for voted in sentences]
-    return Rate(name, sum(hits), len(hits), rate(hits, items, [weights[i] for i in items]))
-
-
-def _is_wrong(voted: SentenceVotes) -> bool:
-    return voted.verdict != voted.label

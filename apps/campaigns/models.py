@@ -126,6 +126,12 @@ class Campaign(Keyed):
         return f"campaign:{self.key}"
 
     @property
+    def living_items(self) -> "ItemQuerySet":
+        """`items.living()`, without its joins while no batch is being erased."""
+        is_erasing = self.project.batches.exclude(deleted_at=None).exists()
+        return self.items.living() if is_erasing else self.items.all()
+
+    @property
     def exposures(self) -> "models.QuerySet[Exposure]":
         """The times that someone was shown more of a summary than this campaign's mode shows."""
         every = Exposure.objects.all()
@@ -229,6 +235,9 @@ class ItemQuerySet(models.QuerySet["Item"]):
     def complete(self) -> "ItemQuerySet":
         return self.work().filter(~Exists(Slot.objects.unfilled().filter(item=OuterRef("pk"))))
 
+    def ruled(self) -> "ItemQuerySet":
+        return self.filter(Exists(Ruling.objects.filter(item=OuterRef("pk"))))
+
     def new_to(self, participant: Participant) -> "ItemQuerySet":
         return self.living().filter(~Exists(participant.assignments.filter(item=OuterRef("pk"))))
 
@@ -319,6 +328,10 @@ class Assignment(Keyed):
     #: Whether its holder had been shown more of the summary than the mode shows, when they
     #: submitted it. None where an editor or an owner did so before exposures were recorded.
     seen_before = models.BooleanField(null=True, default=False)
+    #: Once it is submitted, the answer that counts for each sentence, as in "backed figure backed".
+    #: `votes.copy_answers` keeps it and `active_ms`, so that figures need not read the judgments.
+    answers = models.TextField(blank=True)
+    active_ms = models.PositiveBigIntegerField(default=0)
 
     objects = AssignmentQuerySet.as_manager()
 

@@ -25,8 +25,8 @@ class Completion:
         own = Assignment.objects.filter(
             participant__user=viewer_of(campaign.project), progress=Progress.OPEN
         )
-        counts = campaign.slots.living().aggregate(
-            summaries=Count("item", distinct=True),
+        counts = campaign.slots.filter(item__in=campaign.living_items).aggregate(
+            summaries=Count("pk", filter=Q(number=1)),
             wanting=Count("item", distinct=True, filter=Q(free_at__isnull=False)),
             reviews=Count("pk"),
             submitted=Count("pk", filter=Q(free_at=None)),

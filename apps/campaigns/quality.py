@@ -1,16 +1,19 @@
 """How each participant is doing: on gold, in pace, and beside the others."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import permutations
 from statistics import median
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+import numpy as np
+from django.db.models import F
 
 from apps.campaigns import gold
 from apps.campaigns.models import (
     Assignment,
     Campaign,
+    Item,
     Participant,
     ParticipantStatus,
     Progress,
@@ -18,9 +21,11 @@ from apps.campaigns.models import (
     Use,
     status_of,
 )
-from apps.campaigns.votes import Vote, votes_in
+from apps.campaigns.tables import VOTES, VoteTable, votes_of
+from apps.campaigns.votes import sentences_in
 from apps.corpus.models import Decision
-from apps.review.models import Judgment
+from faithreview.engine.stats.bootstrap import numbered, sums_by
+from faithreview.engine.stats.ratings import coded
 
 
 @dataclass
@@ -31,8 +36,8 @@ class Tally:
     def __bool__(self) -> bool:
         return self.of > 0
 
-    def add(self, hit: bool, times: int = 1) -> None:
-        self.hits, self.of = self.hits + hit * times, self.of + times
+    def add(self, hit: bool) -> None:
+        self.hits, self.of = self.hits + hit, self.of + 1
 
     @property
     def rate(self) -> float | None:
@@ -71,71 +76,94 @@ class Record:
         return median(self.paces) if self.paces else None
 
 
+class _Given(NamedTuple):
+    """An assignment."""
+
+    item: int
+    participant: int
+    answers: str
+    active_ms: int
+    use: str
+    progress: str
+    slot: int | None
+
+
 def records_of(campaign: Campaign) -> list[Record]:
     """Those who are excluded are measured too, so that the lead can think again."""
+    assignments = Assignment.objects.filter(item__in=campaign.living_items)
+    rows = assignments.values_list(*_Given._fields)
+    by_kind: dict[tuple[str, str], list[_Given]] = defaultdict(list)
+    for each in map(_Given._make, rows):
+        by_kind[each.use, each.progress].append(each)
+    # Read last, so that nobody who has an assignment is missing.
     records = {each.pk: Record(each) for each in campaign.participants.select_related("user")}
-    assignments = Assignment.objects.living().filter(participant__in=records)
-    submitted = assignments.filter(progress=Progress.SUBMITTED)
-    _count_statuses(records, assignments)
-    unaided = submitted.exclude(seen_before=True)
-    for who, vote, truth in _beside_truth(unaided.filter(use=Use.GOLD)):
-        records[who].gold.add(vote.value, truth)
-    for who, vote, truth in _beside_truth(submitted.filter(use=Use.PRACTICE)):
-        records[who].practice.add(vote.value, truth)
-    _mark_adjudicated(records, campaign, unaided.filter(use=Use.WORK))
-    _compare(records, submitted.filter(Q(use=Use.WORK) | Q(slot__isnull=False)))
-    _time(records, submitted.exclude(use=Use.PRACTICE))
+    _count_statuses(records, by_kind)
+    work, on_gold, practice = (by_kind[use, Progress.SUBMITTED] for use in Use)
+    aided = set(assignments.filter(seen_before=True).values_list("item", "participant"))
+    for given, answer, truth in _beside_truth([each for each in on_gold if each[:2] not in aided]):
+        records[given.participant].gold.add(answer, truth)
+    for given, answer, truth in _beside_truth(practice):
+        records[given.participant].practice.add(answer, truth)
+    _mark_adjudicated(records, campaign, [each for each in work if each[:2] not in aided])
+    _compare(records, work + [each for each in on_gold if each.slot])
+    for each in work + on_gold:
+        if each.active_ms:
+            sentences = each.answers.count(" ") + 1
+            records[each.participant].paces.append(each.active_ms / sentences / 1000)
     return list(records.values())
 
 
-def _count_statuses(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
-    kinds = assignments.annotate(has_slot=Q(slot__isnull=False))
-    counts = kinds.values_list("participant", "use", "progress", "has_slot").annotate(Count("pk"))
-    for who, use, progress, has_slot, count in counts:
-        record = records[who]
-        record.statuses[status_of(record.participant, use, progress, has_slot=has_slot)] += count
-        if (use, progress) == (Use.PRACTICE, Progress.SKIPPED):
-            record.skipped_exercises += count
-
-
-def _beside_truth(assignments: QuerySet[Assignment]) -> list[tuple[int, Vote, str]]:
-    known = gold.known_answers(assignments.values_list("item__revision", flat=True))
-    return [
-        (who, vote, known[sentence])
-        for (_, sentence), votes in votes_in(assignments).items()
-        for who, vote in votes.items()
-        if sentence in known
-    ]
-
-
-def _mark_adjudicated(
-    records: dict[int, Record], campaign: Campaign, work: QuerySet[Assignment]
+def _count_statuses(
+    records: dict[int, Record], by_kind: dict[tuple[str, str], list[_Given]]
 ) -> None:
+    for (use, progress), given in by_kind.items():
+        for (who, has_slot), count in Counter((g.participant, bool(g.slot)) for g in given).items():
+            record = records[who]
+            record.statuses[status_of(record.participant, use, progress, has_slot=has_slot)] += (
+                count
+            )
+            if (use, progress) == (Use.PRACTICE, Progress.SKIPPED):
+                record.skipped_exercises += count
+
+
+def _beside_truth(submitted: list[_Given]) -> Iterator[tuple[_Given, str, str]]:
+    items = Item.objects.filter(pk__in={each.item for each in submitted})
+    known = gold.known_answers(items.values_list("revision", flat=True))
+    truths = {(item, at): known.get(pk) for item, at, pk in sentences_in(items, "sentence")}
+    for each in submitted:
+        for at, vote in enumerate(votes_of(each.answers)):
+            if truth := truths.get((each.item, at)):
+                yield each, vote.value, truth
+
+
+def _mark_adjudicated(records: dict[int, Record], campaign: Campaign, work: list[_Given]) -> None:
     """Whoever causes every disagreement has judged all that is adjudicated, so gets no gold."""
-    rulings = Ruling.objects.filter(item__campaign=campaign)
-    votes = votes_in(work.filter(item__in=rulings.values("item")))
-    for ruling in rulings:
-        for who, vote in votes.get((ruling.item_id, ruling.sentence_id), {}).items():
-            if records[who].participant.user_id != ruling.made_by_id:
-                records[who].gold.add(vote.value, ruling.value)
-
-
-def _compare(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
-    meetings = Counter(
-        (who, other, own.value == theirs.value)
-        for votes in votes_in(assignments).values()
-        for (who, own), (other, theirs) in permutations(votes.items(), 2)
+    rulings = defaultdict(list)
+    placed = Ruling.objects.filter(
+        item__campaign=campaign, sentence__placements__revision=F("item__revision")
     )
-    for (who, other, agreed), times in meetings.items():
-        if records[other].participant.status != ParticipantStatus.EXCLUDED:
-            records[who].agreement.add(agreed, times)
+    for item, *ruling in placed.values_list(
+        "item", "sentence__placements__position", "value", "made_by"
+    ):
+        rulings[item].append(ruling)
+    for each in work:
+        for position, value, made_by in rulings.get(each.item, ()):
+            record = records[each.participant]
+            if record.participant.user_id != made_by:
+                record.gold.add(votes_of(each.answers)[position].value, value)
 
 
-def _time(records: dict[int, Record], assignments: QuerySet[Assignment]) -> None:
-    spent = (
-        Judgment.objects.filter(review__assignment__in=assignments, is_afterthought=False)
-        .values_list("review__assignment__participant", "review")
-        .annotate(ms=Sum("active_ms"), sentences=Count("pk", filter=Q(replaces=None)))
-    )
-    for who, _, milliseconds, sentences in spent.filter(ms__gt=0):
-        records[who].paces.append(milliseconds / sentences / 1000)
+def _compare(records: dict[int, Record], submitted: list[_Given]) -> None:
+    votes = VoteTable(each[:3] for each in submitted)
+    excluded = [
+        pk for pk, r in records.items() if r.participant.status == ParticipantStatus.EXCLUDED
+    ]
+    counts = ~np.isin(votes.participant, excluded)
+    values, kinds = coded([vote.value for vote in VOTES])
+    sentence = numbered(votes.sentence)
+    answer = sentence * len(kinds) + values[votes.vote]
+    # For each answer: how many of the others, whose answers count, gave the same one, and any.
+    table = np.column_stack([np.bincount(by, counts)[by] - counts for by in (answer, sentence)])
+    people = np.unique(votes.participant).tolist()
+    for who, (hits, of) in zip(people, sums_by(votes.participant, table).tolist(), strict=True):
+        records[who].agreement = Tally(int(hits), int(of))

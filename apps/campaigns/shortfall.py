@@ -35,10 +35,11 @@ class Shortfall:
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
         unfilled = campaign.slots.unfilled().living().values_list("item", flat=True)
+        if not (wanted := Counter(unfilled)):
+            return cls()
         given = Assignment.objects.filter(item__in=unfilled)
         room, seen = _room_left(campaign), _seen(campaign, unfilled)
         begun = given.filter(progress=Progress.OPEN).values_list("item", "participant__user")
-        wanted = Counter(unfilled)
         wanted -= Counter(given.in_reserve().values_list("item", flat=True))
         wanted -= Counter(item for item, user in set(begun) - seen if user in room)
 

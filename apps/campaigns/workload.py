@@ -1,10 +1,11 @@
 """How much a person has done, in the terms that they are shown: gold is work like any other."""
 
+from collections import Counter
 from dataclasses import dataclass
 from math import ceil
 from typing import Self
 
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from apps.campaigns.models import Campaign, Participant, ParticipantStatus, Progress, Use
 
@@ -12,6 +13,8 @@ from apps.campaigns.models import Campaign, Participant, ParticipantStatus, Prog
 @dataclass(frozen=True)
 class Workload:
     participant: Participant
+    #: Those that are neither submitted nor skipped.
+    open: int
     practice: int
     #: All but practice, whatever became of them.
     given: int
@@ -21,15 +24,21 @@ class Workload:
 
     @classmethod
     def of(cls, participant: Participant) -> Self:
-        real = ~Q(use=Use.PRACTICE)
-        counts = participant.assignments.living().aggregate(
-            practice=Count("pk", filter=~real),
-            given=Count("pk", filter=real),
-            gold=Count("pk", filter=Q(use=Use.GOLD)),
-            submitted=Count("pk", filter=real & Q(progress=Progress.SUBMITTED)),
-            skipped=Count("pk", filter=real & Q(progress=Progress.SKIPPED)),
+        rows = participant.assignments.living().values_list("use", "progress").annotate(Count("pk"))
+        uses, progresses, real = Counter[str](), Counter[str](), Counter[str]()
+        for use, progress, count in rows:
+            uses[use] += count
+            progresses[progress] += count
+            real[progress] += count * (use != Use.PRACTICE)
+        return cls(
+            participant,
+            open=progresses[Progress.OPEN],
+            practice=uses[Use.PRACTICE],
+            given=real.total(),
+            gold=uses[Use.GOLD],
+            submitted=real[Progress.SUBMITTED],
+            skipped=real[Progress.SKIPPED],
         )
-        return cls(participant, **counts)
 
     @property
     def campaign(self) -> Campaign:

@@ -11,36 +11,25 @@ from django.db.models.lookups import Exact
 
 from apps.accounts.access import members_with
 from apps.accounts.models import Project, Role, User
-from apps.core.counting import lately
 from apps.core.forms import DateInput, TextField
 from apps.core.models import ERROR_TYPES
-from apps.corpus import search
+from apps.corpus import originals, search
 from apps.corpus.access import batches_of, summaries_of
 from apps.corpus.columns import ColumnText, columns_of
 from apps.corpus.models import FAULTED, Batch, Decision, Sentence, State, Summary
 
-
-def _agreements(judgment: str) -> dict[str, tuple[str, Q]]:
-    """How a person's judgment of a sentence stands to the checker's verdict."""
-    objects = Q((judgment, Decision.NOT_BACKED))
-    overruled = _FLAGGED & Q((f"{judgment}__in", [Decision.BACKED, Decision.NO_CLAIM]))
-    missed = objects & (Q(verdict=Decision.BACKED) | Q(status="no_claim"))
-    return {
-        "disagree": ("Disagree with the checker", overruled | missed),
-        "upheld": ("Upheld a flag", _FLAGGED & objects),
-        "overruled": ("Overruled a flag", overruled),
-        "missed": ("Found a fault it missed", missed),
-    }
-
-
-_FLAGGED = Q(verdict=Decision.NOT_BACKED)
-AGREEMENTS = _agreements("judgment")
-#: What the home page counts among `Sentence.objects.as_they_came_in()`.
-ORIGINAL_FINDINGS = {
-    "flagged": ("Any flag", _FLAGGED),
-    **{name: (f"Flag: {label}", _FLAGGED & Q(error_type=name)) for name, label in ERROR_TYPES},
-    **_agreements("last_judgment"),
+_FLAGGED, _OBJECTED = Q(verdict=Decision.NOT_BACKED), Q(judgment=Decision.NOT_BACKED)
+_OVERRULED = _FLAGGED & Q(judgment__in=[Decision.BACKED, Decision.NO_CLAIM])
+_MISSED = _OBJECTED & (Q(verdict=Decision.BACKED) | Q(status="no_claim"))
+#: How a person's judgment of a sentence stands to the checker's verdict.
+AGREEMENTS = {
+    "disagree": ("Disagree with the checker", _OVERRULED | _MISSED),
+    "upheld": ("Upheld a flag", _FLAGGED & _OBJECTED),
+    "overruled": ("Overruled a flag", _OVERRULED),
+    "missed": ("Found a fault it missed", _MISSED),
 }
+_PEOPLE = [(name, label) for name, (label, _) in AGREEMENTS.items()]
+_FLAGS = [("flagged", "Any flag"), *((name, f"Flag: {label}") for name, label in ERROR_TYPES)]
 _ANY = [("", "Any")]
 _SYSTEMS_OFFERED = 200
 
@@ -55,13 +44,9 @@ class SummaryFilter(forms.Form):
     assignee = forms.ModelChoiceField(
         User.objects.none(), required=False, to_field_name="key", label="Assigned to"
     )
-    people = forms.ChoiceField(
-        required=False, choices=_ANY + [(name, label) for name, (label, _) in AGREEMENTS.items()]
-    )
+    people = forms.ChoiceField(required=False, choices=_ANY + _PEOPLE)
     original = forms.ChoiceField(
-        label="Before any fix",
-        required=False,
-        choices=_ANY + [(name, label) for name, (label, _) in ORIGINAL_FINDINGS.items()],
+        label="Before any fix", required=False, choices=_ANY + _FLAGS + _PEOPLE
     )
     since = forms.DateField(label="From", required=False, widget=DateInput)
     until = forms.DateField(label="To", required=False, widget=DateInput)
@@ -84,7 +69,7 @@ class SummaryFilter(forms.Form):
         return _ANY + [(row.key, str(row)) for row in rows(self.project)]
 
     def _systems(self) -> list[tuple[str, str]]:
-        return _ANY + [(name, name) for name in lately(summaries_of(self.project), systems_in)]
+        return _ANY + [(name, name) for name in systems_in(summaries_of(self.project))]
 
     def _columns(self) -> list[tuple[str, str]]:
         return [("", "None"), *((name, name) for name in columns_of(self.project))]
@@ -145,7 +130,7 @@ _ROWS: dict[str, Callable[[Project], QuerySet[Any]]] = {
 
 
 def systems_in(summaries: QuerySet[Summary]) -> list[str]:
-    names = summaries.exclude(system="").order_by("system").values_list("system", flat=True)
+    names = summaries.filter(system__gt="").order_by("system").values_list("system", flat=True)
     return list(names.distinct()[:_SYSTEMS_OFFERED])
 
 
@@ -161,8 +146,7 @@ def _condition(name: str, value: Any) -> Q:
         case "people":
             return _has_fault(AGREEMENTS[value][1])
         case "original":
-            sentences = Sentence.objects.faulted().as_they_came_in()
-            return Q(pk__in=sentences.filter(ORIGINAL_FINDINGS[value][1]).values("summary"))
+            return originals.has(value)
         case "since":
             return Q(date__gte=value)
         case "until":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Case, F, OuterRef, Q, Subquery, When
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -129,6 +129,9 @@ class SummaryState(models.Model):
     #: Claims with no final verdict.
     unchecked = models.PositiveIntegerField()
     risk = models.FloatField(default=0)
+    #: Of the sentences as they came in: how many are checked, and `originals.findings_in` them.
+    original_checked = models.PositiveIntegerField(default=0)
+    original_findings = models.TextField(blank=True)
     failure = models.TextField(blank=True)
     held_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     hold_note = models.TextField(blank=True)
@@ -185,7 +188,11 @@ class Summary(Keyed, SummaryState):
             models.Index(fields=["project", "id"], name="summary_by_age"),
             models.Index(fields=["project", "-risk", "id"], name="summary_by_risk"),
             models.Index(fields=["project", "state", "-risk", "id"], name="summary_by_state"),
-            models.Index(fields=["project", "system"], name="summary_by_system"),
+            # The charts read this index alone.
+            models.Index(
+                fields=["project", "system", "original_findings", "original_checked"],
+                name="summary_by_system",
+            ),
             models.Index(fields=["project", "date"], name="summary_by_date"),
             models.Index(
                 fields=["assignee", "project", "state"],
@@ -370,25 +377,6 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def original(self) -> "SentenceQuerySet":
         return self.filter(placements__revision__number=1)
 
-    def faulted(self) -> "SentenceQuerySet":
-        """Those that are `FAULTED`, or have a copy that is."""
-        found = Sentence.objects.filter(FAULTED)
-        firsts = found.filter(copy_of__isnull=False).values("copy_of")
-        return self.filter(pk__in=found.values("pk").union(firsts, all=True))
-
-    def as_they_came_in(self) -> "SentenceQuerySet":
-        """The original sentences, each with the `last_judgment` of its words.
-
-        A fix has "It was paid for" checked again as a copy, whose judgment then counts for it.
-        """
-        same_words = Sentence.objects.filter(Q(pk=OuterRef("pk")) | Q(copy_of=OuterRef("pk")))
-        last_in_text = same_words.order_by("-placements__revision__number").values("judgment")[:1]
-        return self.original().alias(
-            last_judgment=Case(
-                When(summary__revision_number=1, then="judgment"), default=Subquery(last_in_text)
-            )
-        )
-
 
 class Sentence(SentenceState):
     """Text that never changes. Revisions share it, with its verdicts and judgments."""
@@ -411,7 +399,7 @@ class Sentence(SentenceState):
             models.Index(
                 fields=["copy_of"], condition=Q(copy_of__isnull=False), name="sentence_by_copy_of"
             ),
-            # It has all that the filters and charts ask, so they need not read the sentences.
+            # It has all that the filters ask, so they need not read the sentences.
             models.Index(
                 fields=[
                     "summary",

@@ -7,37 +7,42 @@ On PostgreSQL the index is a GIN index of `SearchEntry.words`. On SQLite it is t
 from collections.abc import Iterable
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from apps.corpus.models import Revision, SearchEntry, Source, Summary
+from apps.corpus.models import SearchEntry, Source, Summary
 from faithreview.engine.text.search_terms import sought_in, stretches_of
 
-_MATCHING = {
-    "sqlite": "SELECT rowid FROM fulltext WHERE fulltext MATCH %s",
-    "postgresql": (
-        "SELECT id FROM corpus_searchentry "
-        "WHERE array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery"
-    ),
+_HAS_WORDS = {
+    "sqlite": "id IN (SELECT rowid FROM fulltext WHERE fulltext MATCH %s)",
+    "postgresql": "array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery",
 }
+# The ORM has no WITH, and would search the index three times.
+_SUMMARIES = """
+    WITH found AS (SELECT summary_id, source_id FROM corpus_searchentry WHERE {has_words}),
+    revisions AS (
+        SELECT r.summary_id, r.number FROM found JOIN corpus_revision r USING (source_id)
+        UNION ALL
+        SELECT r.summary_id, r.number FROM found
+        JOIN corpus_revision r ON r.reference_id = found.source_id
+    )
+    SELECT summary_id FROM found WHERE summary_id IS NOT NULL
+    UNION ALL
+    SELECT summary_id FROM revisions WHERE NOT EXISTS (
+        SELECT 1 FROM corpus_revision later
+        WHERE later.summary_id = revisions.summary_id AND later.number > revisions.number
+    )
+    UNION ALL
+    SELECT id FROM corpus_summary WHERE "key" = %s
+"""
 
 
 def matching(query: str) -> Q:
     """Matches the summaries whose text, source or one comment has every word of the query."""
-    entries = _entries_with(sought_in(query))
-    sources = entries.exclude(source=None).values("source")
-    current = Revision.objects.current()
-    found = (
-        entries.exclude(summary=None)
-        .values("summary")
-        .union(
-            current.filter(source__in=sources).values("summary"),
-            current.filter(reference__in=sources).values("summary"),
-            Summary.objects.filter(key=query).values("pk"),
-            all=True,
-        )
-    )
-    return Q(pk__in=found)
+    if not (words := sought_in(query)):
+        return Q(pk__in=[])
+    statement = _SUMMARIES.format(has_words=_HAS_WORDS[connection.vendor])
+    return Q(pk__in=RawSQL(statement, [_as_query(words), query]))  # noqa: S611
 
 
 def add_sources(sources: Iterable[Source]) -> None:
@@ -76,15 +81,11 @@ def _add(texts: Iterable[tuple[dict[str, object], str]]) -> None:
     )
 
 
-def _entries_with(words: list[str]) -> QuerySet[SearchEntry]:
-    if not words:
-        return SearchEntry.objects.none()
+def _as_query(words: list[str]) -> str:
     # The words hold no quotation mark or backslash, so they cannot leave their quotes.
     if connection.vendor == "sqlite":
-        query = " ".join(f'"{word}"{"*" * _is_prefix(word)}' for word in words)
-    else:
-        query = " & ".join(f"'{word}'{':*' * _is_prefix(word)}" for word in words)
-    return SearchEntry.objects.filter(pk__in=RawSQL(_MATCHING[connection.vendor], [query]))  # noqa: S611
+        return " ".join(f'"{word}"{"*" * _is_prefix(word)}' for word in words)
+    return " & ".join(f"'{word}'{':*' * _is_prefix(word)}" for word in words)
 
 
 def _is_prefix(word: str) -> bool:

@@ -8,6 +8,7 @@ from django.db import transaction
 from apps.accounts import audit
 from apps.accounts.models import User
 from apps.core.errors import RefusedError
+from apps.corpus import originals
 from apps.corpus.models import Sentence, State, Summary, SummaryState
 from faithreview.engine.results import Status
 
@@ -54,9 +55,10 @@ def reopen(summary: Summary, *, by: User | None) -> None:
 
 
 def _recount(summary: Summary) -> None:
-    sentences = Sentence.objects.defer("text").filter(
+    current = Sentence.objects.defer("text").filter(
         placements__revision__summary=summary, placements__revision__number=summary.revision_number
     )
+    sentences = list(current)
     summary.sentence_count = len(sentences)
     summary.open_flags = sum(sentence.is_open_flag for sentence in sentences)
     summary.to_fix = sum(sentence.needs_fixing for sentence in sentences)
@@ -64,6 +66,7 @@ def _recount(summary: Summary) -> None:
     # The most faults come first, and among equals the sentence that the checker doubts most.
     doubts = [1 - s.score for s in sentences if s.score is not None and not s.judgment]
     summary.risk = summary.open_flags + summary.to_fix + 0.999 * max(doubts, default=0)
+    originals.recount(summary, sentences)
     if not any(s.status == Status.FAILED and not s.decision for s in sentences):
         summary.failure = ""
     # Marking an omission reopens it there and then. A mark that 0.1.0 stored blocked nothing, so a

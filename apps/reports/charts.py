@@ -1,16 +1,15 @@
 """The numbers on the project's home page. Each bar knows the filter that lists its summaries."""
 
+from collections import Counter
 from dataclasses import dataclass
+from heapq import nlargest
 from urllib.parse import urlencode
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, Sum
 
-from apps.corpus.filters import ORIGINAL_FINDINGS
-from apps.corpus.models import Decision, Sentence, SentenceQuerySet, State, Summary
+from apps.corpus.models import State, Summary
+from apps.corpus.originals import findings_in
 from faithreview.engine.checker.findings import ErrorType
-from faithreview.engine.results import Status
-
-Summaries = QuerySet[Summary]
 
 _SYSTEMS_SHOWN = 12
 
@@ -39,65 +38,59 @@ def progress(states: dict[str, int]) -> list[Bar]:
     ]
 
 
-def flags_by_error_type(summaries: Summaries) -> list[Bar]:
-    flags = (
-        _originals(summaries)
-        .faulted()
-        .filter(verdict=Decision.NOT_BACKED)
-        .values_list("error_type")
-    )
-    counts = sorted(flags.annotate(**_counts("flagged")), key=lambda row: (-row[1], row[0]))
-    total = sum(count for _, count, _ in counts)
-    return [
-        Bar(ErrorType(name).label, count, total, urlencode({"original": name}), summaries=n)
-        for name, count, n in counts
-        if name
-    ]
+class FlagCharts:
+    """They count the sentences as they came in."""
 
+    def __init__(self, summaries: QuerySet[Summary]) -> None:
+        #: By finding: the sentences that have it, and the summaries that its filter lists.
+        self._sentences, self._summaries = Counter[str](), Counter[str]()
+        #: By system.
+        self._checked, self._flags, self._flagged = Counter[str](), Counter[str](), Counter[str]()
+        alike = summaries.values_list("system", "original_findings")
+        for system, stored, count, checked in alike.annotate(Count("pk"), Sum("original_checked")):
+            findings = findings_in(stored)
+            self._sentences.update({name: times * count for name, times in findings.items()})
+            self._summaries.update(dict.fromkeys(findings, count))
+            self._checked[system] += checked
+            self._flags[system] += count * findings.get("flagged", 0)
+            self._flagged[system] += count * ("flagged" in findings)
 
-def flags_by_system(summaries: Summaries) -> list[Bar]:
-    """The flagged share of checked sentences, for the systems that have the most."""
-    counts = (
-        _originals(summaries.filter(system__gt=""))
-        .filter(status=Status.CHECKED)
-        .values_list("summary__system")
-        .annotate(**_counts("flagged"), checked=Count("pk"))
-        .order_by("-checked", "summary__system")[:_SYSTEMS_SHOWN]
-    )
-    bars = [
-        Bar(name, flags, checked, urlencode({"system": name, "original": "flagged"}), summaries=n)
-        for name, flags, n, checked in counts
-    ]
-    return sorted(bars, key=lambda bar: -bar.count / bar.out_of)
-
-
-def people_and_checker(summaries: Summaries) -> list[Bar]:
-    """How editors ruled on the flags that they judged, and the faults that they found besides."""
-    names = ("upheld", "overruled", "missed")
-    counts = _originals(summaries).faulted().aggregate(**_counts(*names))
-    judged = counts["upheld"] + counts["overruled"]
-    return [
-        Bar(
-            name.capitalize(),
-            counts[name],
-            judged,
-            urlencode({"original": name}),
-            summaries=counts[f"{name}_summaries"],
+    @property
+    def error_types(self) -> list[Bar]:
+        bars = (
+            self._bar(each.label, each, self._sentences["flagged"]) for each in sorted(ErrorType)
         )
-        for name in names
-    ]
+        return sorted((bar for bar in bars if bar.count), key=lambda bar: -bar.count)
 
+    @property
+    def systems(self) -> list[Bar]:
+        """The flagged share of checked sentences, for the systems that have the most."""
+        named = sorted(name for name, checked in self._checked.items() if name and checked)
+        bars = [
+            Bar(
+                name,
+                self._flags[name],
+                self._checked[name],
+                urlencode({"system": name, "original": "flagged"}),
+                summaries=self._flagged[name],
+            )
+            for name in nlargest(_SYSTEMS_SHOWN, named, key=self._checked.__getitem__)
+        ]
+        return sorted(bars, key=lambda bar: -bar.count / bar.out_of)
 
-def _counts(*findings: str) -> dict[str, Count]:
-    """For each finding, the sentences that have it, and the summaries that its filter lists."""
-    counts = {}
-    for name in findings:
-        condition = ORIGINAL_FINDINGS[name][1]
-        counts[name] = Count("pk", filter=condition)
-        counts[f"{name}_summaries"] = Count("summary", filter=condition, distinct=True)
-    return counts
+    @property
+    def rulings(self) -> list[Bar]:
+        """How editors ruled on the flags that they judged."""
+        names = ("upheld", "overruled")
+        judged = sum(self._sentences[name] for name in names)
+        return [self._bar(name.capitalize(), name, judged) for name in names if judged]
 
+    @property
+    def missed(self) -> Bar:
+        return self._bar("Missed", "missed", 0)
 
-def _originals(summaries: Summaries) -> SentenceQuerySet:
-    """Figures about a system use its own words, so that editors' fixes don't flatter it."""
-    return Sentence.objects.filter(summary__in=summaries).as_they_came_in()
+    def _bar(self, label: str, finding: str, out_of: int) -> Bar:
+        query = urlencode({"original": finding})
+        return Bar(
+            label, self._sentences[finding], out_of, query, summaries=self._summaries[finding]
+        )

@@ -56,7 +56,8 @@ def record(
         chain = chain_of(sentence)
         envelope.require_latest(chain.latest)
         answer, gives_verdict = own_part(sent, chain, by, envelope.gives_verdict)
-        if sentence.placements.filter(revision__number=summary.revision_number).exists():
+        is_signed = summary.signed_off_at or summary.first_signed_by_id
+        if is_signed and sentence.placements.filter(revision__number=summary.revision_number):
             state.reopen(summary, by=by)
         action = Action.JUDGE if gives_verdict else Action.ANNOTATE
         return append(summary, sentence, answer, action, by=by, after=chain, envelope=envelope)

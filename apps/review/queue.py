@@ -1,7 +1,7 @@
 """Hands each editor their own summaries, and then the riskiest that is nobody else's."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -17,6 +17,7 @@ QUEUED_STATES = [State.FLAGGED, State.TO_FIX, State.READY]
 QUEUEABLE_STATES = [*QUEUED_STATES, State.PENDING, State.FAILED]
 # Browsers wake a tab in the background only once a minute.
 _ABSENCE = timedelta(seconds=90)
+_NOTED_EVERY = timedelta(seconds=15)
 
 
 @dataclass(frozen=True)
@@ -37,39 +38,50 @@ def states_for(wanted: SummaryFilter) -> list[State]:
     return [state for state in QUEUEABLE_STATES if state == asked] if asked else QUEUED_STATES
 
 
-def queued(wanted: SummaryFilter, user: User) -> QuerySet[Summary]:
-    return _meant_for(wanted, user).filter(state__in=states_for(wanted))
+class Queue:
+    def __init__(self, wanted: SummaryFilter, user: User) -> None:
+        self._project, self._user, self._states = wanted.project, user, states_for(wanted)
+        self._summaries = wanted.summaries()
+        if wanted.project.needs_second_person:
+            self._summaries = self._summaries.exclude(first_signed_by=user)
+        # A colleague's summaries come only to someone who asks for them by the filter.
+        if not wanted.data.get("assignee"):
+            self._summaries = self._summaries.filter(Q(assignee=None) | Q(assignee=user))
+
+    @property
+    def summaries(self) -> QuerySet[Summary]:
+        return self._summaries.filter(state__in=self._states)
+
+    @transaction.atomic
+    def take_next(self) -> Summary | None:
+        projects.lock(self._project)
+        taken = _present().exclude(user=self._user).values("summary")
+        free = self._summaries.exclude(pk__in=taken)
+        own = free.filter(assignee=self._user, state__in=self._states)
+        summary = own.order_by(F("due").asc(nulls_last=True), "-risk", "pk").first()
+        if summary is None:
+            # State by state, each is the first entry of an index, however many are signed off.
+            best = (
+                free.filter(state=each).order_by("-risk", "pk").first() for each in self._states
+            )
+            summary = min(filter(None, best), key=lambda each: (-each.risk, each.pk), default=None)
+        if summary:
+            _note_presence(summary, self._user)
+        return summary
 
 
-@transaction.atomic
-def take_next(wanted: SummaryFilter, user: User) -> Summary | None:
-    projects.lock(wanted.project)
-    taken = _present().exclude(user=user).values("summary")
-    free, states = _meant_for(wanted, user).exclude(pk__in=taken), states_for(wanted)
-    own = free.filter(assignee=user, state__in=states)
-    summary = own.order_by(F("due").asc(nulls_last=True), "-risk", "pk").first()
-    if summary is None:
-        # State by state, each is the first entry of an index, however many are signed off.
-        best = (free.filter(state=state).order_by("-risk", "pk").first() for state in states)
-        summary = min(filter(None, best), key=lambda each: (-each.risk, each.pk), default=None)
-    if summary:
-        attend(summary, user)
-    return summary
+def attend(summary: Summary, user: User) -> list[str]:
+    """Note that an editor has this summary open, and so has left any other. Return who else has."""
+    present = _present_at(summary)
+    last = present.pop(user.email, None)
+    # An open page polls every few seconds, and each write waits for the disk.
+    if summary.project.may_edit and (last is None or last < timezone.now() - _NOTED_EVERY):
+        _note_presence(summary, user)
+    return list(present)
 
 
-def _meant_for(wanted: SummaryFilter, user: User) -> QuerySet[Summary]:
-    """A colleague's summaries come only to someone who asks for them by the filter."""
-    summaries = wanted.summaries()
-    if wanted.project.needs_second_person:
-        summaries = summaries.exclude(first_signed_by=user)
-    if wanted.data.get("assignee"):
-        return summaries
-    return summaries.filter(Q(assignee=None) | Q(assignee=user))
-
-
-@transaction.atomic
-def attend(summary: Summary, user: User) -> None:
-    """Note that `user` has this summary open, and so has left any other."""
+@transaction.atomic(savepoint=False)
+def _note_presence(summary: Summary, user: User) -> None:
     # An owner may be deleting it. The lock waits for that, and then finds nothing to point to.
     if not Summary.objects.select_for_update(no_key=True).filter(pk=summary.pk).exists():
         return
@@ -82,8 +94,11 @@ def attend(summary: Summary, user: User) -> None:
 
 
 def others_at(summary: Summary, user: User) -> list[str]:
-    others = _present().filter(summary=summary).exclude(user=user).order_by("user__email")
-    return list(others.values_list("user__email", flat=True))
+    return [email for email in _present_at(summary) if email != user.email]
+
+
+def _present_at(summary: Summary) -> dict[str, datetime]:
+    return dict(sorted(_present().filter(summary=summary).values_list("user__email", "seen_at")))
 
 
 def _present() -> QuerySet[Presence]:

@@ -51,9 +51,9 @@ def withdrawn_by_flag(summary: Summary) -> AuditEntry | None:
     """The record of the last sign-off, if it was a new flag that withdrew it."""
     actions = ("summary.signed_off", "summary.reopened_by_flag")
     entries = AuditEntry.objects.filter(target=summary.key, action__in=actions)
-    match list(entries.select_related("actor").order_by("-pk")[:2]):
-        case [last, signing] if last.action == "summary.reopened_by_flag":
-            return signing
+    match list(entries.order_by("-pk").values_list("action", "pk")[:2]):
+        case [("summary.reopened_by_flag", _), (_, signing)]:
+            return entries.select_related("actor").filter(pk=signing).first()
     return None
 
 

@@ -21,7 +21,7 @@ def agreement(file: Path, format_: str) -> None:
     from faithreview.engine.assessment.vote_files import read_votes
     from faithreview.engine.assessment.votes import Report
 
-    report = Report(read_votes(file))
+    report = Report.of(read_votes(file))
     if format_ == "json":
         write([writers.json_line(report.as_dict())])
     else:

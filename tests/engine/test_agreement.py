@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -14,18 +15,18 @@ from faithreview.engine.stats.agreement import (
     NOTHING_SHARED,
     Agreement,
     Flags,
-    Unit,
     pairs_in,
 )
+from faithreview.engine.stats.ratings import Ratings, Unit
 from tests.support import texts
 
 
-def units_of(*rows):
+def ratings_of(*rows):
     """One row of answers for each person, with "." where they gave none."""
-    return [
+    return Ratings.of(
         Unit(at, {f"person {n}": answer for n, answer in enumerate(answers) if answer != "."})
         for at, answers in enumerate(zip(*rows, strict=True))
-    ]
+    )
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def units_of(*rows):
     ],
 )
 def test_alpha_in_krippendorffs_computing_alpha_reliability(answers, alpha):
-    assert Agreement.of(units_of(*answers)).alpha.value == pytest.approx(alpha, abs=0.0005)
+    assert Agreement.of(ratings_of(*answers)).alpha.value == pytest.approx(alpha, abs=0.0005)
 
 
 def test_fleiss_kappa_in_wikipedias_example_of_fourteen_raters():
@@ -47,13 +48,13 @@ def test_fleiss_kappa_in_wikipedias_example_of_fourteen_raters():
     ]
     subjects = ["".join(str(kind) * n for kind, n in enumerate(row)) for row in counts]
 
-    found = Agreement.of(units_of(*zip(*subjects, strict=True)))
+    found = Agreement.of(ratings_of(*zip(*subjects, strict=True)))
 
     assert (found.raw.value, found.fleiss.value) == pytest.approx((0.378, 0.210), abs=0.0005)
 
 
 def test_cohens_kappa_in_wikipedias_example_of_fifty_proposals():
-    [pair] = pairs_in(units_of("y" * 25 + "n" * 25, "y" * 20 + "n" * 5 + "y" * 10 + "n" * 15))
+    [pair] = pairs_in(ratings_of("y" * 25 + "n" * 25, "y" * 20 + "n" * 5 + "y" * 10 + "n" * 15))
 
     assert (pair.raw.value, pair.cohen.value) == pytest.approx((0.7, 0.4))
 
@@ -63,29 +64,29 @@ def test_cohens_kappa_is_scikit_learns():
     first = generator.choices("abc", k=200)
     second = [each if generator.random() < 0.6 else generator.choice("abd") for each in first]
 
-    [pair] = pairs_in(units_of(first, second))
+    [pair] = pairs_in(ratings_of(first, second))
 
     assert pair.cohen.value == pytest.approx(cohen_kappa_score(first, second))
     assert pair.cohen.low < pair.cohen.value < pair.cohen.high
 
 
 def test_no_shared_sentences_is_named():
-    found = Agreement.of(units_of("bb..", "..bn"))
+    found = Agreement.of(ratings_of("bb..", "..bn"))
 
     assert (found.why_undefined, found.raw.value, found.alpha.value) == (NOTHING_SHARED, None, None)
 
 
 def test_always_saying_backed_is_full_agreement_with_no_kappa():
-    units = units_of("b" * 7, "b" * 7)
-    found, [pair] = Agreement.of(units), pairs_in(units)
+    ratings = ratings_of("b" * 7, "b" * 7)
+    found, [pair] = Agreement.of(ratings), pairs_in(ratings)
 
     assert (found.raw.value, found.why_undefined) == (1, NO_VARIATION)
     assert (found.alpha.value, found.fleiss.value, pair.cohen.value) == (None, None, None)
 
 
 def test_high_raw_agreement_can_hide_that_no_flag_is_shared():
-    units = units_of("b" * 96 + "nnbb", "b" * 96 + "bbnn")
-    flags, [pair] = Flags.of(units, "n"), pairs_in(units, "n")
+    ratings = ratings_of("b" * 96 + "nnbb", "b" * 96 + "bbnn")
+    flags, [pair] = Flags.of(ratings, "n"), pairs_in(ratings, "n")
 
     assert (pair.raw.value, round(pair.cohen.value, 2)) == (0.96, -0.02)
     assert (flags.by_everyone, flags.by_anyone, flags.shared.value) == (0, 4, 0)
@@ -93,10 +94,10 @@ def test_high_raw_agreement_can_hide_that_no_flag_is_shared():
 
 
 def test_intervals_resample_whole_summaries():
-    apart = units_of("b" * 50 + "n" * 50, "b" * 75 + "n" * 25)
-    together = [Unit(unit.group // 20, unit.answers) for unit in apart]
+    apart = ratings_of("b" * 50 + "n" * 50, "b" * 75 + "n" * 25)
+    together = replace(apart, group=apart.group // 20)
 
-    narrow, wide = (Agreement.of(units).raw for units in (apart, together))
+    narrow, wide = (Agreement.of(ratings).raw for ratings in (apart, together))
 
     assert narrow.value == wide.value == 0.75
     assert (narrow.low, narrow.high) == pytest.approx((0.665, 0.835), abs=0.015)
@@ -144,7 +145,7 @@ def test_intervals_depend_on_neither_the_order_of_rows_nor_the_peoples_names():
     given = [(at // 3, *chance.choices(["backed", "not_backed"], k=2)) for at in range(60)]
 
     def intervals(rows, first, second):
-        found = Report(Votes(group, {first: a, second: b}) for group, a, b in rows).as_dict()
+        found = Report.of([Votes(group, {first: a, second: b}) for group, a, b in rows]).as_dict()
         parts = (found, found["flags"], *found["pairs"])
         return [end for part in parts for ends in part["intervals"].values() for end in ends]
 

@@ -101,7 +101,7 @@ class NextInQueue(Endpoint):
     )
     def post(self, request: Request, key: str) -> Response:
         """Take your own next summary, or else the riskiest that is nobody's and not open."""
-        summary = queue.take_next(filter_of(self.project(key), self.query()), self.user)
+        summary = queue.Queue(filter_of(self.project(key), self.query()), self.user).take_next()
         if summary is None:
             return Response(status=204)
         return Response(in_full(summary_for(self.user, summary.key)))

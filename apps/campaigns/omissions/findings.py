@@ -11,8 +11,9 @@ from apps.campaigns.access import items_of
 from apps.campaigns.findings import Rate, names_in, weights_of
 from apps.campaigns.models import Campaign, ItemQuerySet, OmissionAnswer
 from apps.campaigns.omissions.votes import OmissionVotes, omission_votes_on
-from faithreview.engine.stats.agreement import NO_VARIATION, Agreement, Flags, Unit
+from faithreview.engine.stats.agreement import NO_VARIATION, Agreement, Flags
 from faithreview.engine.stats.rates import rate
+from faithreview.engine.stats.ratings import Ratings, Unit
 
 _MISSING, _COMPLETE = "missing", "complete"
 
@@ -80,11 +81,11 @@ class OmissionFindings:
     @cached_property
     def agreement(self) -> Agreement:
         """On whether something is missing. Its `sentences` counts summaries."""
-        return Agreement.of(self._units)
+        return Agreement.of(self._ratings)
 
     @cached_property
     def flags(self) -> Flags:
-        return Flags.of(self._units, _MISSING)
+        return Flags.of(self._ratings, _MISSING)
 
     @property
     def figures(self) -> list[tuple[str, str]]:
@@ -103,11 +104,11 @@ class OmissionFindings:
         ]
 
     @cached_property
-    def _units(self) -> list[Unit]:
-        return [
+    def _ratings(self) -> Ratings:
+        return Ratings.of(
             Unit(item, {who: _MISSING if own else _COMPLETE for who, own in voted.passages.items()})
             for item, voted in self.votes.items()
-        ]
+        )
 
     @cached_property
     def _by_majority(self) -> dict[int, bool]:

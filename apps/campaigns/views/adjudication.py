@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 from apps.accounts.access import Request
 from apps.campaigns import adjudication
 from apps.campaigns.access import campaign_for
-from apps.campaigns.adjudication import Place
 from apps.campaigns.forms import RulingForm
 from apps.campaigns.models import Campaign
+from apps.campaigns.tables import Place
 from apps.campaigns.views.lead import page
-from apps.campaigns.votes import SentenceVotes, votes_on
+from apps.campaigns.votes import SentenceVotes, sentences_in, votes_on
 from apps.core.errors import RefusedError
 from apps.core.paging import PAGE_SIZE
 from apps.corpus.access import record_seen
@@ -27,25 +27,23 @@ from apps.review.views.replies import one_sentence_context
 @require_safe
 def disputes(request: Request, key: str) -> HttpResponse:
     campaign = campaign_for(request.user, key)
-    every = adjudication.disputes_in(campaign)
+    every, settled = adjudication.disputes_in(campaign), adjudication.settled_in(campaign)
     shown = Paginator(every, PAGE_SIZE).get_page(request.GET.get("page"))
-    sentences = Sentence.objects.in_bulk([voted.sentence for voted in shown])
-    places = dict(
-        zip((b.sentence for b in every), adjudication.queue_of(campaign, every), strict=True)
-    )
-    unruled = [places[voted.sentence] for voted in every if not voted.is_settled]
-    seen = campaign.items.filter(pk__in=[voted.item for voted in shown])
-    record_seen(campaign.project, seen.values_list("summary", flat=True))
+    items = campaign.items.filter(pk__in=[place.item for place in shown])
+    record_seen(campaign.project, items.values_list("summary", flat=True))
+    keys = dict(items.values_list("pk", "key"))
+    by_place = {Place(each.item, each.position): each for each in votes_on(items)}
+    found = [by_place[place] for place in shown if place in by_place]
+    sentences = Sentence.objects.in_bulk([voted.sentence for voted in found])
+    unruled = [place for place in every if place not in settled]
     return page(
         request,
         campaign,
         "disputes",
         page=shown,
-        rows=[
-            (voted, sentences[voted.sentence], places[voted.sentence].item_key) for voted in shown
-        ],
+        rows=[(voted, sentences[voted.sentence], keys[voted.item]) for voted in found],
         unruled=len(unruled),
-        first_url=_url_of(campaign, unruled[:1]),
+        first_url=_first_url(campaign, unruled),
     )
 
 
@@ -58,7 +56,7 @@ def dispute(request: Request, key: str, item_key: str, serial: int) -> HttpRespo
     voted = votes_on(campaign.items.filter(pk=item.pk))[placement.position]
     earlier = model_to_dict(voted.ruling, ["error_type", "note"]) if voted.ruling else None
     form = RulingForm(request.POST or None, initial=earlier)
-    before, after = _around(adjudication.queue_of(campaign), Place(item_key, serial))
+    before, after = _around(adjudication.queue_of(campaign), Place(item.pk, voted.position))
     settled = adjudication.settled_in(campaign)
     unruled = [each for each in after + before if each not in settled]
     if form.is_valid():
@@ -80,8 +78,8 @@ def dispute(request: Request, key: str, item_key: str, serial: int) -> HttpRespo
         at=len(before) + 1,
         of=len(before) + len(after) + 1,
         unruled=len(unruled) + (not voted.is_settled),
-        previous_url=_url_of(campaign, before[-1:]),
-        next_url=_url_of(campaign, after[:1]),
+        previous_url=_first_url(campaign, before[::-1]),
+        next_url=_first_url(campaign, after),
     )
 
 
@@ -90,7 +88,7 @@ def _go_on(
 ) -> HttpResponse:
     if not ruled:
         return redirect(request.path)
-    if url := _url_of(campaign, unruled[:1]):
+    if url := _first_url(campaign, unruled):
         return redirect(url)
     return redirect("disputes", campaign.key)
 
@@ -108,5 +106,12 @@ def _around(every: list[Place], place: Place) -> tuple[list[Place], list[Place]]
     return every[:at], every[at + 1 :]
 
 
-def _url_of(campaign: Campaign, at_most_one: list[Place]) -> str:
-    return reverse("dispute", args=[campaign.key, *at_most_one[0]]) if at_most_one else ""
+def _first_url(campaign: Campaign, places: list[Place]) -> str:
+    """A summary may have been deleted since the places were found."""
+    for item, position in places:
+        own = sentences_in(
+            campaign.items.filter(pk=item), "revision__campaign_items__key", "sentence__serial"
+        )
+        for _, _, item_key, serial in own.filter(position=position):
+            return reverse("dispute", args=[campaign.key, item_key, serial])
+    return ""

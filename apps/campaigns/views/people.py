@@ -33,7 +33,7 @@ def people(request: Request, key: str) -> HttpResponse:
             return deliver_link(request, *made)
         return redirect(request.path)
     skips = Assignment.objects.filter(item__in=items_of(campaign), progress=Progress.SKIPPED)
-    skips = skips.exclude(use=Use.PRACTICE).select_related("participant__user", "item__summary")
+    skips = skips.exclude(use=Use.PRACTICE).prefetch_related("participant__user", "item__summary")
     response = page(
         request,
         campaign,

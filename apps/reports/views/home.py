@@ -4,7 +4,6 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
-from apps.core.counting import lately
 from apps.corpus.access import count_concealed, summaries_of
 from apps.learning import tunings
 from apps.reports import charts
@@ -30,15 +29,6 @@ def project_home(request: Request, key: str) -> HttpResponse:
 
 @require_safe
 def flag_charts(request: Request, key: str) -> HttpResponse:
-    """The charts that scan sentences. They load after the page, which need not wait for them."""
     project = project_for(request.user, key, Role.VIEWER)
-    summaries = summaries_of(project)
-    upheld, overruled, missed = lately(summaries, charts.people_and_checker)
-    context = {
-        "project": project,
-        "error_types": lately(summaries, charts.flags_by_error_type),
-        "systems": lately(summaries, charts.flags_by_system),
-        "rulings": [upheld, overruled] if upheld.out_of else [],
-        "missed": missed,
-    }
+    context = {"project": project, "charts": charts.FlagCharts(summaries_of(project))}
     return render(request, "reports/_charts.html", context)

@@ -56,18 +56,19 @@ def summary_list(request: Request, key: str) -> HttpResponse:
 def next_in_queue(request: Request, key: str) -> HttpResponse:
     project = project_for(request.user, key, Role.EDITOR)
     wanted = SummaryFilter(project, request.GET)
-    if summary := queue.take_next(wanted, request.user):
+    own = queue.Queue(wanted, request.user)
+    if summary := own.take_next():
         previous = PositionForm(request.GET).position or queue.Position()
-        position = previous.advanced(count_of(queue.queued(wanted, request.user)))
+        position = previous.advanced(count_of(own.summaries))
         query = "&".join(filter(None, [urlencode(asdict(position)), wanted.query]))
         return redirect(f"{summary.get_absolute_url()}?{query}")
     context = {
         "project": project,
         "filter": wanted,
         "states": summaries_of(project).count_states(),
-        "with_others": queue.queued(wanted, request.user).count(),
+        "with_others": own.summaries.count(),
         "concealed": count_concealed(project),
-        "elsewhere": queue.queued(SummaryFilter(project, {}), request.user).count(),
+        "elsewhere": queue.Queue(SummaryFilter(project, {}), request.user).summaries.count(),
     }
     return render(request, "review/queue_empty.html", context)
 

@@ -66,16 +66,15 @@ def chosen_text(request: Request, revision: Revision) -> str:
     return "reference" if is_named else revision.against
 
 
-def sheet_context(request: Request, summary: Summary, against: str) -> dict[str, Any]:
-    revision = summary.current_revision()
+def _sheet_context(revision: Revision, against: str, others: list[str]) -> dict[str, Any]:
+    summary = revision.summary
     return {
         "project": summary.project,
         "summary": summary,
         "revision": revision,
-        "source_hash": revision.context_hash,
         "lines": lines_of(summary.project, revision.placements.all()),
         "left_out": LeftOut.request(revision, against or revision.against),
-        "others": queue.others_at(summary, request.user),
+        "others": others,
         "is_queued": bool(summary.unchecked) and runs.is_queued(revision),
         "withdrawn": signoff.withdrawn_by_flag(summary),
     }
@@ -83,11 +82,9 @@ def sheet_context(request: Request, summary: Summary, against: str) -> dict[str,
 
 def screen(request: Request, summary: Summary, against: str = "") -> HttpResponse:
     """The review screen. Given `against`, it shows the diff, beside that text."""
-    if summary.project.may_edit:
-        queue.attend(summary, request.user)
-    context = sheet_context(request, summary, against)
-    context |= panes_context(context["revision"], against)
-    context["assign_form"] = AssignForm(summary.project)
+    revision, others = summary.current_revision(), queue.attend(summary, request.user)
+    context = _sheet_context(revision, against, others) | panes_context(revision, against)
+    context["assign_form"] = summary.project.is_team and AssignForm(summary.project)
     context["position"] = PositionForm(request.GET).position
     return render(request, "review/screen.html", context)
 
@@ -111,8 +108,9 @@ def panes_context(revision: Revision, against: str = "") -> dict[str, Any]:
 
 def sheet(request: Request, summary: Summary) -> HttpResponse:
     """Every line of the summary, and its state."""
-    against = chosen_text(request, summary.current_revision())
-    return render(request, "review/_sheet.html", sheet_context(request, summary, against))
+    revision, others = summary.current_revision(), queue.others_at(summary, request.user)
+    context = _sheet_context(revision, chosen_text(request, revision), others)
+    return render(request, "review/_sheet.html", context | {"source_hash": revision.context_hash})
 
 
 def one_sentence_context(placement: Placement) -> dict[str, Any]:

@@ -26,9 +26,7 @@ def review(request: Request, key: str) -> HttpResponse:
 def poll(request: Request, key: str) -> HttpResponse:
     """Keep the editor's place, and send the lines again if the page's `stamp` is out of date."""
     summary = summary_for(request.user, key, Role.VIEWER)
-    if summary.project.may_edit:
-        queue.attend(summary, request.user)
-    stamp = " ".join([str(summary.version), *queue.others_at(summary, request.user)])
+    stamp = " ".join([str(summary.version), *queue.attend(summary, request.user)])
     if request.GET.get("stamp", "").strip() == stamp:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return sheet(request, summary)

@@ -1,13 +1,23 @@
 """People's votes on sentences, and the report on how far they agree."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from faithreview.engine.checker.findings import Verdict
-from faithreview.engine.stats.agreement import Agreement, Flags, Pair, Unit, pairs_in
+from faithreview.engine.stats.agreement import (
+    Agreement,
+    Flags,
+    Names,
+    Pair,
+    busiest_pairs,
+    pairs_in,
+)
 from faithreview.engine.stats.bootstrap import Estimate
+from faithreview.engine.stats.ratings import Ratings, Unit
 
 PAIRS_SHOWN = 50
 
@@ -26,12 +36,17 @@ class Votes:
 class Report:
     """Each part is worked out when it is first wanted, since many pairs take a while."""
 
-    def __init__(self, votes: Iterable[Votes]) -> None:
-        every = list(votes)
-        self.people = len({person for each in every for person in each.verdicts})
-        self._verdicts = [Unit(each.summary, each.verdicts) for each in every]
-        self._types = [Unit(each.summary, each.error_types) for each in every if each.error_types]
-        self._is_named = all(each.is_named for each in every)
+    def __init__(self, verdicts: Ratings, error_types: Ratings, *, is_named: bool = True) -> None:
+        self.people = len(np.unique(verdicts.person))
+        self._verdicts, self._types, self._is_named = verdicts, error_types, is_named
+
+    @classmethod
+    def of(cls, votes: Sequence[Votes]) -> Self:
+        return cls(
+            Ratings.of(Unit(each.summary, each.verdicts) for each in votes),
+            Ratings.of(Unit(each.summary, each.error_types) for each in votes),
+            is_named=all(each.is_named for each in votes),
+        )
 
     @cached_property
     def verdict(self) -> Agreement:
@@ -49,8 +64,10 @@ class Report:
     @cached_property
     def busiest_pairs(self) -> list[tuple[Pair, Pair | None]]:
         """Each pair on the verdict, and on the error type."""
-        pairs = self._pairs(self._verdicts, PAIRS_SHOWN)
-        return [(pair, self._on_types(pair.first, pair.second)) for pair in pairs]
+        busiest = busiest_pairs(self._verdicts, PAIRS_SHOWN)
+        on_types = {(pair.first, pair.second): pair for pair in self._pairs(self._types, busiest)}
+        pairs = self._pairs(self._verdicts, busiest)
+        return [(pair, on_types.get((pair.first, pair.second))) for pair in pairs]
 
     @property
     def may_have_more_pairs(self) -> bool:
@@ -90,13 +107,8 @@ class Report:
             },
         }
 
-    def _pairs(self, units: list[Unit], most: int | None = None) -> list[Pair]:
-        return pairs_in(units, Verdict.NOT_BACKED, most) if self._is_named else []
-
-    def _on_types(self, first: str, second: str) -> Pair | None:
-        shared = (unit for unit in self._types if first in unit.answers and second in unit.answers)
-        own = [Unit(u.group, {name: u.answers[name] for name in (first, second)}) for u in shared]
-        return next(iter(pairs_in(own)), None)
+    def _pairs(self, ratings: Ratings, only: set[Names] | None = None) -> list[Pair]:
+        return pairs_in(ratings, Verdict.NOT_BACKED, only) if self._is_named else []
 
 
 def _in_words(agreement: Agreement) -> list[str]:

@@ -1,28 +1,21 @@
 """How far people who judged the same sentences agree."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from faithreview.engine.stats.bootstrap import Estimate, Numbers, Totals
+from faithreview.engine.stats.bootstrap import Estimate, Numbers, Rows, Totals, sums_by
+from faithreview.engine.stats.ratings import Ratings
+
+Names = tuple[str, str]
 
 NOTHING_SHARED = "No shared sentences"
 NO_VARIATION = "Everyone always gave the same answer"
 
 _UNDEFINED = Estimate(None)
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    """One sentence, with the answer of each person who gave one."""
-
-    #: Equal for the sentences of one summary, which are resampled together.
-    group: Hashable
-    answers: Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +29,15 @@ class Agreement:
     fleiss: Estimate = _UNDEFINED
 
     @classmethod
-    def of(cls, units: Iterable[Unit]) -> Self:
-        shared = [unit for unit in units if len(unit.answers) > 1]
-        if not shared:
+    def of(cls, ratings: Ratings) -> Self:
+        groups, counts = ratings.shared
+        if not len(groups):
             return cls()
-        counts = _counts(shared)
         people = counts.sum(axis=1)
         alike = (counts * (counts - 1)).sum(axis=1) / (people * (people - 1))
         table = np.column_stack([alike, people * (1 - alike), counts, counts / people[:, None]])
-        totals = _totals(_by_group(table, shared))
-        return cls(len(shared), *map(totals.estimate, (_raw, _krippendorff, _fleiss)))
+        totals = Totals(_sorted(sums_by(groups, table)))
+        return cls(len(groups), *map(totals.estimate, (_raw, _krippendorff, _fleiss)))
 
     @property
     def why_undefined(self) -> str:
@@ -62,15 +54,13 @@ class Flags:
     shared: Estimate = _UNDEFINED
 
     @classmethod
-    def of(cls, units: Iterable[Unit], flag: str) -> Self:
-        shared = [unit for unit in units if len(unit.answers) > 1]
-        flags = np.array([list(unit.answers.values()).count(flag) for unit in shared], dtype=float)
+    def of(cls, ratings: Ratings, flag: str) -> Self:
+        groups, counts = ratings.shared
+        flags, people = counts @ [kind == flag for kind in ratings.kinds], counts.sum(axis=1)
         if not flags.any():
             return cls()
-        people = np.array([len(unit.answers) for unit in shared])
         table = np.column_stack([flags * (flags - 1), flags * (people - 1)])
-        totals = _totals(_by_group(table, shared))
-        chance = totals.estimate(lambda sums: sums[0] / sums[1])
+        chance = Totals(_sorted(sums_by(groups, table))).estimate(lambda sums: sums[0] / sums[1])
         return cls(int((flags > 0).sum()), int((flags == people).sum()), chance)
 
 
@@ -95,51 +85,39 @@ class Pair:
         return "undefined: one answer throughout" if self.why_undefined else f"{self.cohen:.2f}"
 
 
-def pairs_in(units: Iterable[Unit], flag: str = "", most: int | None = None) -> list[Pair]:
-    """Compare every two people who have a sentence in common, or so many of the busiest pairs."""
-    shared: dict[tuple[str, str], list[Unit]] = defaultdict(list)
-    for unit in units:
-        for people in combinations(sorted(unit.answers), 2):
-            shared[people].append(unit)
-    busiest = sorted(shared, key=lambda people: -len(shared[people]))[:most]
-    return [_pair(*people, shared[people], flag) for people in sorted(busiest)]
+def pairs_in(ratings: Ratings, flag: str = "", only: Container[Names] | None = None) -> list[Pair]:
+    """Compare every two people who have a sentence in common, or `only` some."""
+    is_flag = np.array([kind == flag for kind in ratings.kinds], dtype=bool)
+    shared = ratings.by_pair.items()
+    return [_pair(names, rows, is_flag) for names, rows in shared if only is None or names in only]
 
 
-def _pair(first: str, second: str, units: Sequence[Unit], flag: str) -> Pair:
-    answers = np.array([(unit.answers[first], unit.answers[second]) for unit in units])
-    kinds = np.unique(answers)
-    alike, given = answers[:, 0] == answers[:, 1], [answers[:, [at]] == kinds for at in (0, 1)]
+def busiest_pairs(ratings: Ratings, most: int) -> set[Names]:
+    shared = ratings.by_pair
+    return set(sorted(shared, key=lambda names: -len(shared[names]))[:most])
+
+
+def _pair(names: Names, rows: Rows, is_flag: NDArray[np.bool_]) -> Pair:
+    groups, answers = rows[:, 0], rows[:, 1:]
+    given = answers[:, :, None] == np.unique(answers)
+    sums = sums_by(groups, np.column_stack([answers[:, 0] == answers[:, 1], *given.swapaxes(0, 1)]))
+    alike, first, second = np.hsplit(sums, [1, 1 + given.shape[2]])
     # Which of the two comes first depends on their names, which must not move the interval.
-    tables = (_by_group(np.column_stack([alike, *two]), units) for two in (given, given[::-1]))
-    totals = _totals(min(tables, key=np.ndarray.tolist))
+    tables = _sorted(sums), _sorted(np.hstack([alike, second, first]))
+    totals, flags = Totals(min(tables, key=np.ndarray.tolist)), is_flag[answers].sum(axis=1)
     return Pair(
-        first,
-        second,
-        sentences=len(units),
+        *names,
+        sentences=len(rows),
         raw=totals.estimate(lambda sums: 2 * sums[0] / sums[1:].sum(axis=0)),
         cohen=totals.estimate(_cohen),
-        flagged_by_either=int((answers == flag).any(axis=1).sum()),
-        flagged_by_both=int((answers == flag).all(axis=1).sum()),
+        flagged_by_either=int((flags > 0).sum()),
+        flagged_by_both=int((flags > 1).sum()),
     )
 
 
-def _by_group(table: Numbers, units: Sequence[Unit]) -> Numbers:
-    """Each group's sums, sorted, so that the same answers in any order give the same interval."""
-    numbers = {group: at for at, group in enumerate(dict.fromkeys(unit.group for unit in units))}
-    sums = np.zeros((len(numbers), table.shape[1]))
-    np.add.at(sums, [numbers[unit.group] for unit in units], table)
-    return sums[np.lexsort(sums.round(9).T)]
-
-
-def _totals(by_group: Numbers) -> Totals:
-    return Totals(by_group, range(len(by_group)))
-
-
-def _counts(units: Sequence[Unit]) -> Numbers:
-    """How often each sentence got each answer."""
-    given = [list(unit.answers.values()) for unit in units]
-    kinds = sorted({answer for answers in given for answer in answers})
-    return np.array([[answers.count(kind) for kind in kinds] for answers in given], dtype=float)
+def _sorted(by_group: Numbers) -> Numbers:
+    """So that the same answers in any order give the same interval."""
+    return by_group[np.lexsort(by_group.round(9).T)]
 
 
 def _raw(sums: Numbers) -> Numbers:

@@ -4,13 +4,15 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
 Numbers = NDArray[np.float64]
+#: The group of each row.
+Groups = Sequence[Hashable] | Rows
 
 #: Resampling fewer groups gives an interval that misses the truth far more often than it claims.
 FEWEST_GROUPS = 5
@@ -62,9 +64,8 @@ def estimate(statistic: Callable[[Rows], float | None], groups: Sequence[Hashabl
 
 def resamples(groups: Sequence[Hashable]) -> Iterator[Rows]:
     """Yield the rows of groups drawn with replacement, the same ones on every run."""
-    numbers = {group: at for at, group in enumerate(dict.fromkeys(groups))}
-    group_of = np.array([numbers[group] for group in groups], dtype=np.intp)
-    if (count := len(numbers)) >= FEWEST_GROUPS:
+    group_of = numbered(groups)
+    if (count := group_of.max(initial=-1) + 1) >= FEWEST_GROUPS:
         generator = np.random.default_rng(len(groups))
         for _ in range(_RESAMPLES if len(groups) <= _MANY_ROWS else _RESAMPLES_OF_MANY):
             draws = np.bincount(generator.integers(count, size=count), minlength=count)
@@ -72,13 +73,12 @@ def resamples(groups: Sequence[Hashable]) -> Iterator[Rows]:
 
 
 class Totals:
-    """The column sums of a table, as it stands and over resamples of its groups.
+    """The column sums of a table with a row for each group, as it stands and over resamples.
 
     A figure that depends on sums alone gets its interval from these with no loop in Python.
     """
 
-    def __init__(self, table: Numbers, groups: Sequence[Hashable]) -> None:
-        by_group = sums_by(groups, table)
+    def __init__(self, by_group: Numbers) -> None:
         self._sums = np.vstack([by_group.sum(axis=0), *_resampled_sums(by_group)])
 
     def estimate(self, statistic: Callable[[Numbers], Numbers]) -> Estimate:
@@ -89,12 +89,31 @@ class Totals:
         return Estimate.between(value, found[1:][np.isfinite(found[1:])])
 
 
-def sums_by(groups: Sequence[Hashable], table: NDArray[np.generic]) -> Numbers:
-    """One row for each group, in the order in which they first appear."""
+def numbered(groups: Groups) -> Rows:
+    """Number the groups from 0: an array's in rising order, and others as they first appear."""
+    if isinstance(groups, np.ndarray):
+        return np.unique(groups, return_inverse=True)[1]
     numbers = {group: at for at, group in enumerate(dict.fromkeys(groups))}
-    by_group = np.zeros((len(numbers), table.shape[1]))
-    np.add.at(by_group, np.array([numbers[group] for group in groups], dtype=np.intp), table)
-    return by_group
+    return np.array([numbers[group] for group in groups], dtype=np.intp)
+
+
+def sums_by(groups: Groups, table: NDArray[Any]) -> Numbers:
+    """One row for each group."""
+    numbers = numbered(groups)
+    return np.array([np.bincount(numbers, column) for column in table.T], dtype=float).T
+
+
+def distinct_rows(table: NDArray[Any]) -> tuple[Rows, Rows]:
+    """Return one place of each distinct row, and for every row which of those it equals.
+
+    `np.unique(axis=0)` does the same, and takes ten times as long.
+    """
+    order = np.lexsort(table.T[::-1])
+    is_new = np.ones(len(table), dtype=bool)
+    is_new[1:] = np.diff(table[order], axis=0).any(axis=1)
+    equals = np.empty_like(order)
+    equals[order] = is_new.cumsum() - 1
+    return order[is_new], equals
 
 
 def _resampled_sums(by_group: Numbers) -> Iterator[Numbers]:
@@ -105,7 +124,8 @@ def _resampled_sums(by_group: Numbers) -> Iterator[Numbers]:
         return
     # Ten thousand summaries have some hundred patterns of answers. Drawing how often each pattern
     # comes up is the same as drawing the summaries.
-    patterns, frequencies = np.unique(by_group, axis=0, return_counts=True)
+    examples, pattern_of = distinct_rows(by_group)
+    patterns, frequencies = by_group[examples], np.bincount(pattern_of)
     generator = np.random.default_rng(count)
     wanted = _RESAMPLES if len(patterns) <= _MANY_ROWS else _RESAMPLES_OF_MANY
     step = max(_DRAWS_AT_A_TIME // len(patterns), 1)

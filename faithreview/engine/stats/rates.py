@@ -1,19 +1,26 @@
 """Shares of rows that come in groups, with intervals that stay honest on small samples."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from faithreview.engine.stats.bootstrap import FEWEST_GROUPS, Estimate, Numbers, Totals, sums_by
+from faithreview.engine.stats.bootstrap import (
+    FEWEST_GROUPS,
+    Estimate,
+    Groups,
+    Numbers,
+    Totals,
+    sums_by,
+)
 
 _Z = 1.96
 # Resampling misplaces the interval of a share that rests on fewer hits or misses than this.
 _FEWEST_OF_EACH_OUTCOME = 5
 
 
-def rate(hits: ArrayLike, groups: Sequence[Hashable], weights: ArrayLike = 1) -> Estimate:
+def rate(hits: ArrayLike, groups: Groups, weights: ArrayLike = 1) -> Estimate:
     """The share of hits, with Wilson's interval at the effective sample size (Korn and Graubard).
 
     Unlike resampling, that stays wide when every row came out alike: 0 of 2 is 0% to 66%.
@@ -32,7 +39,7 @@ def rate(hits: ArrayLike, groups: Sequence[Hashable], weights: ArrayLike = 1) ->
 
 
 def balanced_accuracy(
-    classes: ArrayLike, right: ArrayLike, groups: Sequence[Hashable], weights: ArrayLike = 1
+    classes: ArrayLike, right: ArrayLike, groups: Groups, weights: ArrayLike = 1
 ) -> Estimate:
     """The mean of the shares that are right in each of two classes."""
     is_first, is_right = np.array(classes, dtype=bool), np.array(right, dtype=bool)
@@ -41,12 +48,12 @@ def balanced_accuracy(
         [each & outcome for outcome in (is_right, ~is_right) for each in members]
     )
     if (sums_by(groups, cells) > 0).sum(axis=0).min() >= _FEWEST_OF_EACH_OUTCOME:
-        totals = Totals(cells * weight[:, None], groups)
+        totals = Totals(sums_by(groups, cells * weight[:, None]))
         return totals.estimate(lambda sums: (sums[:2] / (sums[:2] + sums[2:])).mean(axis=0))
     return _mean_of(*(rate(is_right[each], among(groups, each), weight[each]) for each in members))
 
 
-def among(groups: Sequence[Hashable], chosen: ArrayLike) -> list[Hashable]:
+def among(groups: Groups, chosen: ArrayLike) -> list[Hashable]:
     """The groups of the chosen rows."""
     return [groups[at] for at in np.flatnonzero(chosen).tolist()]
 

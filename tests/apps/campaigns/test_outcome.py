@@ -214,7 +214,7 @@ def test_every_export_of_votes_gives_the_campaigns_own_agreement(
 
     path.write_bytes(owner.post("campaign-export", campaign, table=table, format=suffix).getvalue())
 
-    ours, theirs = findings(owner, campaign).agreement, Report(read_votes(path))
+    ours, theirs = findings(owner, campaign).agreement, Report.of(read_votes(path))
     assert theirs.verdict.alpha.value == pytest.approx(ours.verdict.alpha.value)
     assert theirs.error_type.raw.value == ours.error_type.raw.value == 0
     assert (theirs.people, theirs.verdict.sentences) == (3, ours.verdict.sentences)
@@ -252,7 +252,7 @@ def test_the_users_own_columns_do_not_pass_for_ours(launch, owner, ann, bob, tmp
     (tmp_path / "out.jsonl").write_bytes(texts.jsonl(*exported))
 
     assert exported[0]["imported_Status"] == "draft"
-    assert Report(read_votes(tmp_path / "out.jsonl")).verdict.sentences == 3
+    assert Report.of(read_votes(tmp_path / "out.jsonl")).verdict.sentences == 3
 
 
 def test_labels_that_would_come_back_incomplete_are_refused(launch, owner, ann, tmp_path):
@@ -307,7 +307,7 @@ def test_the_exports_give_the_cards_own_intervals(launch, owner, ann, bob, tmp_p
 
     for table in ("labels", "judgments"):
         (tmp_path / table).write_bytes(texts.jsonl(*export(owner, campaign, table)))
-        theirs = Report(read_votes(tmp_path / table))
+        theirs = Report.of(read_votes(tmp_path / table))
         low, high = theirs.as_dict()["intervals"]["krippendorff_alpha"]
         assert [low, high] == pytest.approx(ours["intervals"]["krippendorff_alpha"])
         assert f"({low:.3f} to {high:.3f})" in owner.get("data-card", campaign).text

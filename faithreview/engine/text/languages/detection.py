@@ -83,15 +83,14 @@ def _identify_sample(sample: str, expected: Language | None) -> Language | None:
 
 
 def _chances(text: str) -> dict[Language, float]:
-    return {BY_CODE[code]: chance for code, chance in _identifier().rank(text)[::-1]}
+    """It also knows dialects such as Venetian, for which it takes a short Spanish sentence."""
+    ranked = identifier().rank(text)[::-1]
+    return {BY_CODE[code]: chance for code, chance in ranked if code in BY_CODE}
 
 
 # Requests that come together wait for one load, instead of each making its own.
 @cached({}, condition=threading.Condition())
-def _identifier() -> Any:
+def identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    # It also knows dialects such as Venetian, for which it takes a short Spanish sentence.
-    identifier.set_languages(list(BY_CODE))
-    return identifier
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
