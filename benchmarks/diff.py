@@ -208,11 +208,11 @@ def cost_rows(fast: bool) -> Iterator[tuple[str, str]]:
     rows = rows_of(DATA / "planted_tune.jsonl")
     source = "\n\n".join(dict.fromkeys(row.context.text for row in rows))
     case, metric = _case(rows[0].summary, source), Diff(fast=fast)
-    metric.missed(_case("It loads.", "This only loads the models."), [])
+    metric.coverage(_case("It loads.", "This only loads the models."), [])
     started = time.process_time()
     [findings] = Fidelity(fast=fast).find([case])
     checked = time.process_time()
-    metric.missed(case, findings)
+    metric.coverage(case, findings)
     ratio = (time.process_time() - checked) / (checked - started)
     yield f"Omissions' time over the check's, on {len(source.split()):,} words", f"{ratio:.2f}"
 

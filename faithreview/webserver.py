@@ -24,9 +24,12 @@ _CONNECTIONS = 500
 
 
 def server_on(listener: socket.socket) -> Any:
+    from faithreview.engine.text.languages.detection import identifier
     from faithreview.wsgi import application
 
-    threading.Thread(target=_warm_up, daemon=True).start()
+    # Each takes a second, for which the first people to come would otherwise wait.
+    import_module(settings.ROOT_URLCONF)
+    threading.Thread(target=identifier, daemon=True).start()
     return create_server(
         application,
         sockets=[listener],
@@ -42,14 +45,6 @@ def server_on(listener: socket.socket) -> Any:
 def add_process(listener: socket.socket) -> None:
     """Keep one more process answering on the socket, for as long as this one lives."""
     threading.Thread(target=_keep_running, args=[listener], daemon=True).start()
-
-
-def _warm_up() -> None:
-    """Each takes a second, for which the first people to come would otherwise wait."""
-    from faithreview.engine.text.languages.detection import identifier
-
-    import_module(settings.ROOT_URLCONF)
-    identifier()
 
 
 def _keep_running(listener: socket.socket) -> None:

@@ -1,5 +1,7 @@
-"""A group of job rows, as the one job that a client polls."""
+"""A group of job rows, as the one job that a client polls or waits for."""
 
+import threading
+import time
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +12,11 @@ from apps.accounts.models import Project, Role, User
 from apps.exchange.models import Import
 from apps.jobs.models import Job, JobState
 from apps.jobs.progress import Activity, Progress, activity_of, progress_of
+
+LONGEST_WAIT = 50
+_PAUSE = 0.2
+# Half of a web process's threads. More waiting requests than that would shut out the pages.
+_places = threading.BoundedSemaphore(4)
 
 #: The groups that belong to one record, and so to one project.
 _POLLED = ("summary", "batch", "run", "export", "trace", "improvement")
@@ -53,3 +60,15 @@ def work_for(user: User, group: str) -> Work:
         raise Http404
     admit(user, project, Role.VIEWER)
     return Work.of(group)
+
+
+def wait_for(job_group: str, seconds: float) -> None:
+    """Return at once if too many requests are waiting already."""
+    if not _places.acquire(blocking=False):
+        return
+    try:
+        deadline = time.monotonic() + seconds
+        while Job.objects.active().filter(group=job_group).exists() and time.monotonic() < deadline:
+            time.sleep(_PAUSE)
+    finally:
+        _places.release()

@@ -126,11 +126,13 @@ class Findings:
         if not (checked := self._labelled & (passed | flagged)).any():
             return None
         faulty, weight = self._faulty, self._weight
-        columns = faulty, faulty == flagged, self._sentences.item, weight
+        is_right, items = faulty == flagged, self._sentences.item
         return CheckerAccuracy(
             false_passes=self._rate("False passes", checked & faulty, passed, weight),
             false_fails=self._rate("False fails", checked & ~faulty, flagged, weight),
-            balanced=balanced_accuracy(*(column[checked] for column in columns)),
+            balanced=balanced_accuracy(
+                faulty[checked], is_right[checked], items[checked], weight[checked]
+            ),
         )
 
     @cached_property

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from apps.campaigns import gold
 from apps.campaigns.models import Assignment, Campaign, Item, Use
+from apps.campaigns.votes import known_answers
 from apps.corpus import intake
 from apps.corpus.models import Origin, Revision
 from faithreview.engine.files.reader import read_rows
@@ -60,7 +60,7 @@ def feedback_on(assignment: Assignment) -> dict[int, Feedback]:
         (serial := answers[pk].sentence.serial): Feedback(
             expected, answers[pk].value, explanations.get(str(serial), "")
         )
-        for pk, expected in gold.known_answers([assignment.item.revision_id]).items()
+        for pk, expected in known_answers([assignment.item.revision_id]).items()
     }
 
 

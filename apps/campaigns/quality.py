@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import F
 
-from apps.campaigns import gold
 from apps.campaigns.models import (
     Assignment,
     Campaign,
@@ -22,7 +21,7 @@ from apps.campaigns.models import (
     status_of,
 )
 from apps.campaigns.tables import VOTES, VoteTable, votes_of
-from apps.campaigns.votes import sentences_in
+from apps.campaigns.votes import known_answers, sentences_in
 from apps.corpus.models import Decision
 from faithreview.engine.stats.bootstrap import numbered, sums_by
 from faithreview.engine.stats.ratings import coded
@@ -128,7 +127,7 @@ def _count_statuses(
 
 def _beside_truth(submitted: list[_Given]) -> Iterator[tuple[_Given, str, str]]:
     items = Item.objects.filter(pk__in={each.item for each in submitted})
-    known = gold.known_answers(items.values_list("revision", flat=True))
+    known = known_answers(items.values_list("revision", flat=True))
     truths = {(item, at): known.get(pk) for item, at, pk in sentences_in(items, "sentence")}
     for each in submitted:
         for at, vote in enumerate(votes_of(each.answers)):
@@ -142,10 +141,10 @@ def _mark_adjudicated(records: dict[int, Record], campaign: Campaign, work: list
     placed = Ruling.objects.filter(
         item__campaign=campaign, sentence__placements__revision=F("item__revision")
     )
-    for item, *ruling in placed.values_list(
+    for item, position, value, made_by in placed.values_list(
         "item", "sentence__placements__position", "value", "made_by"
     ):
-        rulings[item].append(ruling)
+        rulings[item].append((position, value, made_by))
     for each in work:
         for position, value, made_by in rulings.get(each.item, ()):
             record = records[each.participant]

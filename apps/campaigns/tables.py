@@ -113,7 +113,10 @@ def _rulings_on(items: ItemQuerySet) -> dict[int, int]:
     rows = Ruling.objects.filter(item__in=ruled).values_list(
         "item", "sentence", "value", "error_type"
     )
-    codes = {(item, sentence): 1 + _CODES[Vote(*vote).word] for item, sentence, *vote in rows}
+    codes = {
+        (item, sentence): 1 + _CODES[Vote(value, error_type).word]
+        for item, sentence, value, error_type in rows
+    }
     return {
         item * _POSITIONS + position: codes.get((item, sentence), 0)
         for item, position, sentence in (sentences_in(ruled, "sentence") if codes else ())

@@ -1,7 +1,7 @@
-"""The answers that count for each sentence, read from the judgments."""
+"""The answers that count for each sentence, and those that are known to be right."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.db.models import QuerySet, Sum
 
 from apps.campaigns.models import Assignment, ItemQuerySet, Ruling
 from apps.campaigns.outcomes import Outcome, Vote
-from apps.corpus.models import Decision, Placement
+from apps.corpus.models import Decision, Placement, Sentence
 from apps.review.models import Judgment
 from faithreview.engine.assessment.votes import Votes
 
@@ -76,3 +76,12 @@ def _votes_in(assignments: QuerySet[Assignment]) -> dict[tuple[int, int], dict[i
     for item, sentence, participant, *vote in rows:
         votes[item, sentence][participant] = Vote(*vote)
     return votes
+
+
+def known_answers(revision_ids: Iterable[int]) -> dict[int, str]:
+    """By sentence: the latest ruling in any campaign, else the label that it was imported with."""
+    sentences = Sentence.objects.filter(placements__revision__in=revision_ids)
+    labels = sentences.exclude(label=None).values_list("pk", "label")
+    rulings = Ruling.objects.filter(sentence__in=sentences).order_by("made_at")
+    imported = {pk: Decision.BACKED if label else Decision.NOT_BACKED for pk, label in labels}
+    return {**imported, **dict(rulings.values_list("sentence", "value"))}

@@ -1,11 +1,17 @@
-"""Paging by key, which costs the same on the last page as on the first."""
+"""Lists that do not slow down as rows are added: pages by key, and their counts."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from django.core import signing
-from django.db.models import Model, Q, QuerySet
+from django.core.cache import cache
+from django.core.exceptions import EmptyResultSet
+from django.db.models import Max, Model, Q, QuerySet
+
+_ALWAYS_FRESH = 2_000
+_REMEMBERED_SECONDS = 30
 
 Row = TypeVar("Row", bound=Model)
 
@@ -64,3 +70,17 @@ def id_chunks(rows: QuerySet[Any], size: int) -> Iterator[list[int]]:
     while chunk := list(ids.filter(pk__gt=last)[:size]):
         yield chunk
         last = chunk[-1]
+
+
+def count_of(rows: QuerySet[Any]) -> int:
+    """A large count may be half a minute old, unless rows have been added since."""
+    newest = rows.model._default_manager.aggregate(Max("pk"))
+    try:
+        name = hashlib.sha256(f"{rows.query} {newest}".encode(errors="replace")).hexdigest()
+    except EmptyResultSet:
+        return 0
+    if (remembered := cache.get(name)) is not None:
+        return int(remembered)
+    if (count := rows.count()) > _ALWAYS_FRESH:
+        cache.set(name, count, _REMEMBERED_SECONDS)
+    return count

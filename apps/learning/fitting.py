@@ -21,8 +21,7 @@ from faithreview.engine.models.hardware import require_torch
 from faithreview.engine.training.examples import Example, query_for
 from faithreview.engine.training.report import Report
 from faithreview.engine.training.samples import FOR_ADAPTER, FOR_WEIGHTS, Label
-from faithreview.engine.training.validation import held_out_scores
-from faithreview.engine.training.weights import Features, fit_weights
+from faithreview.engine.training.weights import Features, fit_weights, held_out_scores
 
 _TOO_FEW_LEFT = "Sentences that trained an adapter, or that no model read, cannot be tested on."
 

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-from django.db.models import Count, Q
 
 from apps.corpus.access import concealed
-from apps.corpus.models import Decision, Placement
+from apps.corpus.models import Placement
 from apps.reports.results import Entry, Results
 from apps.scoring.models import Grade, Run
-from faithreview.engine.results import Status
 from faithreview.engine.stats.bootstrap import Estimate, estimate
 from faithreview.engine.stats.rates import rate
 
@@ -58,7 +56,8 @@ def compare_systems(results: Results, systems: Sequence[str]) -> SystemsTable:
     scored = [system for system in systems if system in by_system]
     sources = [{entry.source for entry, _ in by_system[system]} for system in scored]
     shared = set.intersection(*sources) if sources else set()
-    flags, unchecked = _flags_by_revision(results), Counter(e.system for e in results.failures)
+    flags = Placement.objects.filter(revision__runs=results.run_metric.run_id).counts_by_revision()
+    unchecked = Counter(each.system for each in results.failures)
     rows = [
         _system_row(system, graded, flags, unchecked[system])
         for system in scored
@@ -74,11 +73,12 @@ def compare_systems(results: Results, systems: Sequence[str]) -> SystemsTable:
 
 
 def _system_row(
-    system: str, graded: Graded, flags: dict[int, tuple[int, int]], unchecked: int
+    system: str, graded: Graded, flags: dict[int, dict[str, int]], unchecked: int
 ) -> SystemRow:
     entries = [entry for entry, _ in graded]
     sources, values = [e.source for e in entries], np.array([grade.value for _, grade in graded])
-    flagged, checked = map(sum, zip(*(flags.get(e.revision, (0, 0)) for e in entries), strict=True))
+    counts = [flags[each.revision] for each in entries if each.revision in flags]
+    flagged, checked = (sum(each[name] for each in counts) for name in ("flagged", "checked"))
     return SystemRow(
         system=system,
         count=len(graded),
@@ -89,20 +89,6 @@ def _system_row(
         copied=fmean(entry.copied for entry in entries),
         unchecked=unchecked,
     )
-
-
-def _flags_by_revision(results: Results) -> dict[int, tuple[int, int]]:
-    counts = (
-        Placement.objects.filter(
-            revision__runs=results.run_metric.run_id, sentence__status=Status.CHECKED
-        )
-        .order_by()
-        .values_list("revision")
-        .annotate(
-            flags=Count("pk", filter=Q(sentence__verdict=Decision.NOT_BACKED)), all=Count("pk")
-        )
-    )
-    return {revision: (flagged, checked) for revision, flagged, checked in counts}
 
 
 @dataclass(frozen=True)

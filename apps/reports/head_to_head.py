@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
 from apps.core.wording import counted
 from apps.corpus.filters import SummaryFilter
-from apps.corpus.models import UNCHECKED, Decision, Placement, Revision, RevisionQuerySet
+from apps.corpus.models import Placement, Revision, RevisionQuerySet
 from apps.reports.side_by_side import Suggestion, dropped
 from apps.scoring.models import Comparison, Configuration, Score
 from faithreview.engine.metrics import METRICS
-from faithreview.engine.results import Status
 from faithreview.engine.stats.paired import Change, Paired
 
 
@@ -167,19 +165,8 @@ class HeadToHead:
 
     def _findings(self) -> dict[int, dict[str, Any]]:
         """The further fields of each revision's `Side`."""
-        counts = (
-            Placement.objects.filter(revision__in=self._revisions)
-            .order_by()
-            .values("revision")
-            .annotate(
-                checked=Count("pk", filter=Q(sentence__status=Status.CHECKED)),
-                flagged=Count("pk", filter=Q(sentence__verdict=Decision.NOT_BACKED)),
-                unchecked=Count("pk", filter=Q(sentence__status__in=UNCHECKED)),
-            )
-        )
-        found: dict[int, dict[str, Any]] = defaultdict(dict)
-        for row in counts:
-            found[row["revision"]] = {name: n for name, n in row.items() if name != "revision"}
+        placed = Placement.objects.filter(revision__in=self._revisions)
+        found: dict[int, dict[str, Any]] = defaultdict(dict, placed.counts_by_revision())
         searched = Comparison.objects.filter(revision__in=self._revisions, configuration=None)
         for revision, recall, points in searched.values_list("revision", "recall", "suggestions"):
             found[revision] |= {"recall": recall, "left_out": points}

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.core import counting
+from apps.core import paging
 from apps.corpus.models import Summary
 from tests.support import texts
 from tests.support.texts import jsonl, row
@@ -126,7 +126,7 @@ def test_an_empty_project_shows_what_to_do_first(editor):
 
 
 def test_a_long_lists_count_is_remembered_until_summaries_are_added(editor, monkeypatch):
-    monkeypatch.setattr(counting, "_ALWAYS_FRESH", 1)
+    monkeypatch.setattr(paging, "_ALWAYS_FRESH", 1)
     first, *_ = (editor.paste(summary=f"{name} bark.") for name in ("Seals", "Foxes", "Deer"))
 
     def count():

@@ -11,8 +11,7 @@ from benchmarks import learning as benchmark
 from faithreview.engine.checker.scoring import Scorer
 from faithreview.engine.training.report import Report
 from faithreview.engine.training.samples import Label, Sample, Stratum
-from faithreview.engine.training.validation import held_out_scores
-from faithreview.engine.training.weights import fit_weights
+from faithreview.engine.training.weights import fit_weights, held_out_scores
 
 SHIPPED = Scorer(0.3, {"entailment": 0.5, "rule.hedge": -2.0, "rule.figure": -3.0})
 

@@ -3,9 +3,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from apps.api.jobs import LONGEST_WAIT
 from apps.api.serializers.base import JobSerializer, Maybe, OneOf, Shape, SliceSerializer, Text
 from apps.api.serializers.verdicts import SentenceSerializer
-from apps.api.waiting import LONGEST_WAIT
 from apps.corpus.filters import AGREEMENTS
 from apps.corpus.models import Decision, State
 from faithreview.engine.checker.findings import ErrorType, Verdict

@@ -11,11 +11,11 @@ from rest_framework.response import Response
 
 from apps.accounts.access import admit
 from apps.accounts.models import Project, Role
+from apps.api.jobs import wait_for
 from apps.api.serializers import summaries as shapes
 from apps.api.serializers.base import Overlay, Shape
 from apps.api.serializers.files import ImportSerializer
 from apps.api.views.base import Endpoint, accepted, checked, filter_of
-from apps.api.waiting import wait_for
 from apps.corpus import deletion
 from apps.corpus.access import summary_for
 from apps.corpus.models import Summary

@@ -9,9 +9,8 @@ from django.views.decorators.http import require_safe
 
 from apps.accounts.access import Request, project_for
 from apps.accounts.models import Role
-from apps.core.counting import count_of
 from apps.core.forms import valid
-from apps.core.paging import page_of
+from apps.core.paging import count_of, page_of
 from apps.corpus.access import count_concealed, record_seen, summaries_of, summary_for
 from apps.corpus.filters import SummaryFilter
 from apps.review import queue, signoff

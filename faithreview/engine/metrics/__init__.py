@@ -5,11 +5,10 @@ import os
 from faithreview.engine.metrics.alignment import Alignment
 from faithreview.engine.metrics.base import Metric
 from faithreview.engine.metrics.bertscore import BertScore
-from faithreview.engine.metrics.coverage import Coverage
 from faithreview.engine.metrics.diff import Diff
 from faithreview.engine.metrics.fidelity import Fidelity
 from faithreview.engine.metrics.fidelity_llm import FidelityLlm
-from faithreview.engine.metrics.grounding import Grounding
+from faithreview.engine.metrics.grounding import Coverage, Grounding
 from faithreview.engine.metrics.nli import Nli
 from faithreview.engine.metrics.qags import Qags
 from faithreview.engine.metrics.similarity import Similarity

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from faithreview.engine.alignment.chunks import Chunk, clause_chunks
 from faithreview.engine.alignment.trace import Trace
@@ -85,8 +84,6 @@ class Alignment(EmbeddingMetric):
     def _align(
         self, case: Case, own: list[Chunk], other: list[Chunk], on_progress: OnProgress
     ) -> Measurement:
-        from faithreview.engine.metrics.alignment import match
-
         vectors = self.embedder.embed([chunk.text for chunk in own + other], on_progress)
         cosines = vectors[: len(own)] @ vectors[len(own) :].T
         pairs = match(cosines)
@@ -129,6 +126,8 @@ def _questions(case: Case) -> list[Question]:
 
 def match(cosines: NDArray[np.float32]) -> dict[int, int]:
     """Map rows to columns: as many pairs as possible, and among those the highest total."""
+    from scipy.optimize import linear_sum_assignment  # Here, or every command would wait for it.
+
     allowed = cosines >= LEAST_COSINE
     columns = np.flatnonzero(allowed.any(axis=0))
     # Every match gets a bonus above any sum of cosines, so more matches always win.

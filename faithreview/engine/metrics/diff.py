@@ -106,12 +106,6 @@ class Diff(Metric):
         """Score a sentence 1 or 0, so that the pass mark cannot overrule the checker's verdict."""
         return [list(map(self._decided, each)) for each in self._checker.find(cases, on_progress)]
 
-    def missed(
-        self, case: Case, findings: Sequence[Finding], on_progress: OnProgress = unwatched
-    ) -> list[Entry]:
-        """Return what the summary leaves out, most important first, given its verdicts."""
-        return list(map(missed_chunk, self.coverage(case, findings, on_progress).omissions))
-
     def coverage(
         self, case: Case, findings: Sequence[Finding], on_progress: OnProgress = unwatched
     ) -> Coverage:
@@ -176,7 +170,7 @@ class Diff(Metric):
             recall=coverage.recall,
             f1=f1,
             matched_pairs=list(matched_pairs(findings, threshold)),
-            missed_reference_chunks=list(map(missed_chunk, coverage.omissions)),
+            missed_reference_chunks=list(map(_missed_chunk, coverage.omissions)),
             extra_output_chunks=list(extra_chunks(findings, threshold)),
         )
 
@@ -215,7 +209,7 @@ def extra_chunks(findings: Sequence[Finding], threshold: float) -> Iterator[Entr
                 }
 
 
-def missed_chunk(omission: Omission) -> Entry:
+def _missed_chunk(omission: Omission) -> Entry:
     return {
         **_placed("reference", omission.passage),
         "best_similarity": round(omission.similarity, 4),

@@ -11,6 +11,7 @@ from faithreview.engine.llm.claims import Claim
 from faithreview.engine.llm.judge import Outcome
 from faithreview.engine.metrics.base import LlmUse, Measurement, Metric, claim_positions
 from faithreview.engine.models.batches import OnProgress
+from faithreview.engine.text.sentences import prose_of
 
 _CLAIMS_PER_SENTENCE = 2
 
@@ -77,3 +78,15 @@ class Grounding(Metric):
             "quotes": [asdict(quote) for quote in quotes],
             **({"reason": answer["reason"] if answer else outcome.failure} if self.reasons else {}),
         }
+
+
+class Coverage(Grounding):
+    """Grounding reversed, which finds omissions."""
+
+    name = "coverage"
+    description = "The share of the other text's atomic claims that an LLM finds in the summary."
+    compares_with = ("reference", "source")
+
+    def oriented(self, case: Case) -> Case:
+        other = case.source.prose.text
+        return Case(case.document, other, tuple(prose_of(case.source)), id=case.id)

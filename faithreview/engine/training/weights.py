@@ -1,6 +1,6 @@
 """Fits the score's weights to one team's labels, starting from the shipped ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
@@ -8,6 +8,10 @@ from scipy.special import expit, logit
 
 from faithreview.engine.checker.scoring import Scorer
 from faithreview.engine.stats.bootstrap import Numbers
+from faithreview.engine.stats.sampling import rank
+from faithreview.engine.training.samples import Label
+
+_FOLDS = 10
 
 Features = Mapping[str, float]
 
@@ -63,3 +67,21 @@ def _balanced(backed: Sequence[bool], importance: Sequence[float]) -> Numbers:
     classes, weights = np.array(backed, int), np.array(importance, float)
     shares: Numbers = weights / np.bincount(classes, weights)[classes]
     return shares * float(shares.sum() / (shares @ shares))
+
+
+def held_out_scores(
+    labels: Sequence[Label],
+    features: Mapping[int, Features],
+    fit: Callable[[Sequence[Label]], Scorer],
+) -> dict[int, float]:
+    """Score each sentence, by its id, with weights that were fitted without its source.
+
+    Sentences about one source are too alike to test each other.
+    """
+    sources = sorted({each.source for each in labels}, key=lambda source: rank("fold", source))
+    folds = {source: at % _FOLDS for at, source in enumerate(sources)}
+    scorers = {
+        fold: fit([each for each in labels if folds[each.source] != fold])
+        for fold in set(folds.values())
+    }
+    return {e.sentence: scorers[folds[e.source]].score(features[e.sentence]) for e in labels}

@@ -148,19 +148,21 @@ def test_only_the_best_points_of_a_long_source_are_read(metric, monkeypatch):
 
     monkeypatch.setattr(LocalChecker, "read", counting)
 
-    missed = metric.missed(case("The archive has many shelves.", f"{filler} {urgent}"), [])
+    found = metric.coverage(case("The archive has many shelves.", f"{filler} {urgent}"), [])
 
-    assert (texts(missed)[0], counts) == (urgent, [FEWEST_READ])
+    assert (found.omissions[0].passage.text, counts) == (urgent, [FEWEST_READ])
 
 
 @pytest.mark.models
 def test_an_injury_that_a_customer_mentions_in_passing_matters(metric):
     ticket = "Customer: My kettle leaked on Friday and I scalded my wrist. I bought it in June."
 
-    first, *_ = metric.missed(case("The customer's kettle leaked on Friday.", ticket), [])
+    first, *_ = metric.coverage(
+        case("The customer's kettle leaked on Friday.", ticket), []
+    ).omissions
 
-    assert "scalded" in first["reference_text"]
-    assert first["importance"] >= 0.5
+    assert "scalded" in first.passage.text
+    assert first.importance >= 0.5
 
 
 @pytest.mark.models

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import partial
 
 from faithreview.engine.errors import InputError
@@ -10,13 +11,39 @@ from faithreview.engine.files import limits, names
 from faithreview.engine.files.decoding import TextFile
 from faithreview.engine.files.formats import grids, jsonl
 from faithreview.engine.files.formats.json_cursor import Cursor, cursor_at
-from faithreview.engine.files.formats.json_outline import Node, outline
 from faithreview.engine.files.formats.tables import Contents, Records, Table
 from faithreview.engine.files.rows import Record
+
+#: How many keys are noted at each level. The values under the others are only counted.
+_KEYS_NOTED = (200, 40, 20, 10)
 
 # JSON under a comment or a code fence counts, so that it is refused as JSON and not as CSV.
 _OPENING = re.compile(r"""[\s\ufeff]*+(?:(?:```|//).*+\s*+)*+(?:\{\s*["'}]|\[\s*([\[\]{"]))""")
 _WHOLE = "(top level)"
+
+
+@dataclass(slots=True)
+class Node:
+    #: The value's first character, and for a list that of its first item too: "{", "[{", "[[".
+    opening: str
+    offset: int
+    length: int = 0
+    entries: int = 0
+    members: dict[str, "Node"] = field(default_factory=dict)
+
+    @property
+    def is_object(self) -> bool:
+        return self.opening == "{"
+
+    @property
+    def is_list(self) -> bool:
+        return self.opening.startswith("[")
+
+    def descendants(self, prefix: str = "") -> Iterator[tuple[str, "Node", "Node"]]:
+        """Yield the path, the node and the parent of each value that was noted."""
+        for key, node in self.members.items():
+            yield f"{prefix}{key}", node, self
+            yield from node.descendants(f"{prefix}{key}.")
 
 
 def fits(file: TextFile) -> bool:
@@ -159,3 +186,20 @@ def _by_key(file: TextFile, root: Node) -> Records:
 def _has_own_labels(node: Node) -> bool:
     """Whether its keys say more than 0, 1, 2 would."""
     return any(key != str(at) for at, key in enumerate(node.members))
+
+
+def outline(cursor: Cursor, depth: int = 0) -> Node:
+    node = Node(cursor.peek(), cursor.offset)
+    if node.is_list or (node.is_object and depth < len(_KEYS_NOTED)):
+        for key in cursor.entries():
+            node.entries += 1
+            if node.is_list and node.entries == 1:
+                node.opening += cursor.peek()
+            if node.is_object and node.entries <= _KEYS_NOTED[depth]:
+                node.members[key] = outline(cursor, depth + 1)
+            else:
+                cursor.skip()
+    else:
+        cursor.skip()
+    node.length = cursor.offset - node.offset
+    return node

@@ -1,0 +1,45 @@
+from apps.campaigns.models.assignments import (
+    STATUSES,
+    Assignment,
+    AssignmentQuerySet,
+    OmissionAnswer,
+    Progress,
+    status_of,
+)
+from apps.campaigns.models.campaigns import (
+    MODES,
+    Campaign,
+    CampaignState,
+    Exposure,
+    Participant,
+    ParticipantStatus,
+    Practice,
+    Sampling,
+    Text,
+)
+from apps.campaigns.models.items import ALWAYS, Item, ItemQuerySet, Ruling, Slot, SlotQuerySet, Use
+
+__all__ = [
+    "ALWAYS",
+    "MODES",
+    "STATUSES",
+    "Assignment",
+    "AssignmentQuerySet",
+    "Campaign",
+    "CampaignState",
+    "Exposure",
+    "Item",
+    "ItemQuerySet",
+    "OmissionAnswer",
+    "Participant",
+    "ParticipantStatus",
+    "Practice",
+    "Progress",
+    "Ruling",
+    "Sampling",
+    "Slot",
+    "SlotQuerySet",
+    "Text",
+    "Use",
+    "status_of",
+]
