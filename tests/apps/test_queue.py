@@ -74,6 +74,19 @@ def test_editors_who_open_the_same_summary_both_see_it(editor, colleague, summar
     )
 
 
+def test_an_open_page_writes_only_now_and_then(editor, summaries):
+    def is_noted(summary, seconds_since):
+        Presence.objects.update(seen_at=(then := timezone.now() - timedelta(seconds=seconds_since)))
+        editor.get("poll", summary, stamp=summary.version)
+        return Presence.objects.get(summary=summary).seen_at > then
+
+    editor.get("review", summaries["clean"])
+
+    assert not is_noted(summaries["clean"], seconds_since=5)
+    assert is_noted(summaries["clean"], seconds_since=20)
+    assert is_noted(summaries["one flag"], seconds_since=5)
+
+
 def test_an_empty_queue_says_what_is_held_pending_or_failed(editor, summaries, checked, checker):
     for summary in summaries.values():
         editor.post("hold", summary, note="Later")

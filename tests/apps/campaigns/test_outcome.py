@@ -45,6 +45,10 @@ def findings(owner, campaign):
     return owner.get("campaign-results", campaign).context["findings"]
 
 
+def alpha(owner, campaign):
+    return findings(owner, campaign).agreement.as_dict()["krippendorff_alpha"]
+
+
 def test_a_tie_stays_open_until_it_is_adjudicated(split, owner):
     assert outcomes(owner, split) == [(1, "majority"), (None, None), (1, "majority")]
 
@@ -314,13 +318,23 @@ def test_the_exports_give_the_cards_own_intervals(launch, owner, ann, bob, tmp_p
         assert theirs.busiest_pairs[0][0].kappa_in_words in owner.get("campaign", campaign).text
 
 
+def test_an_answer_changed_after_submitting_reaches_the_figures(split, owner, bob):
+    assert alpha(owner, split) < 1
+
+    judge(bob, split.participants.get(user=bob.user).assignments.get(), 2, "not_backed")
+
+    assert alpha(owner, split) == 1
+
+
 def test_an_answer_changed_after_a_ruling_counts_once_that_is_withdrawn(split, owner, bob):
     rule(owner, split, "not_backed")
     judge(bob, split.participants.get(user=bob.user).assignments.get(), 2, "not_backed")
     assert export(owner, split, "labels")[1]["votes"] == {"A01": 0, "A02": 1}
+    assert alpha(owner, split) < 1
 
     rule(owner, split, "")
 
+    assert alpha(owner, split) == 1
     assert export(owner, split, "labels")[1]["votes"] == {"A01": 0, "A02": 0}
     assert {row["later_judgment"] for row in export(owner, split, "judgments")} == {None}
 

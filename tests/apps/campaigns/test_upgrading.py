@@ -1,4 +1,4 @@
-"""Campaigns that were stored before exposures were recorded."""
+"""Campaigns that were stored before exposures and copies of answers were kept."""
 
 from importlib import import_module
 
@@ -66,3 +66,22 @@ def test_stranded_answers_count_and_a_closed_campaigns_links_end(launch, owner, 
 
     assert export(owner, campaign, "labels")[1]["votes"] == {"A01": 0, "A02": 0}
     assert [ann.client.get(link).status_code for link in links] == [200, 404]
+
+
+def test_submitted_answers_are_copied_without_afterthoughts(launch, owner, ann, bob, cai):
+    campaign = launch(reviews_per_summary=3)
+    [first] = work_through(ann, campaign, error_type="figure")
+    [second] = work_through(bob, campaign, CARELESS)
+    judge(cai, take(cai, campaign), 1, "backed")
+    judge(ann, first, 3, "no_claim", active_ms=500)
+    judge(bob, second, 2, "not_backed", active_ms=700)
+    second.review.judgments.filter(active_ms=700).update(is_afterthought=True)
+    Assignment.objects.update(answers="", active_ms=0)
+
+    import_module("apps.campaigns.migrations.0006_copied_answers").copy_answers(apps, None)
+
+    assert list(Assignment.objects.order_by("pk").values_list("answers", "active_ms")) == [
+        ("backed figure no_claim", 6500),
+        ("backed backed backed", 6000),
+        ("", 0),
+    ]
