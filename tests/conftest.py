@@ -47,9 +47,16 @@ def chromium_path():
 
 
 @pytest.fixture
-def site(tmp_path):
+def new_site(tmp_path):
+    """Before its first start."""
     with installation(tmp_path) as site:
         yield site
+
+
+@pytest.fixture
+def site(new_site):
+    new_site.add_tables()
+    return new_site
 
 
 @pytest.fixture

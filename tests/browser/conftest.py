@@ -46,6 +46,7 @@ def new_page(browser):
 def newsroom(tmp_path_factory):
     """One running site for the tests that need no fresh one. Each has a project of its own."""
     with installation(tmp_path_factory.mktemp("newsroom")) as site:
+        site.add_tables()
         site.use_word_checker()
         site.token = site.token_for_admin("editor@example.com")
         site.add_admin("colleague@example.com")

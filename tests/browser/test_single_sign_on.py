@@ -20,6 +20,7 @@ def office(tmp_path_factory):
         ) as settings,
         installation(tmp_path_factory.mktemp("office")) as site,
     ):
+        site.add_tables()
         token = site.token_for_admin("lead@example.com")
         site.serve(
             "--port", port, "--no-worker", FAITHREVIEW_OIDC_DOMAINS="example.com", **settings

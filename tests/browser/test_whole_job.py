@@ -24,20 +24,20 @@ def download(page):
     return read_csv(started.value.path().read_bytes())
 
 
-def test_a_new_user_goes_from_the_first_start_to_a_csv(site, new_page):
-    site.serve("--no-worker")
+def test_a_new_user_goes_from_the_first_start_to_a_csv(new_site, new_page):
+    new_site.serve("--no-worker")
     page = new_page()
-    create_account(page, site.setup_link, "lead@example.com")
+    create_account(page, new_site.setup_link, "lead@example.com")
     page.get_by_label("Project name").fill("Coast desk")
     page.get_by_role("button", name="Create project").click()
 
     page.get_by_role("link", name="Paste or upload your own").click()
     rows = jsonl(row(id="a"), row(id="b", summary=""), row(id="c", summary=texts.BACKED))
-    page.get_by_label("Drop files here").set_input_files(site.file("rows.jsonl", rows))
+    page.get_by_label("Drop files here").set_input_files(new_site.file("rows.jsonl", rows))
     page.get_by_role("button", name="Upload and preview").click()
     page.get_by_role("button", name="Import and check").click()
     expect(page.get_by_text("No worker is running")).to_be_visible()
-    site.start("worker")
+    new_site.start("worker")
     expect(page.get_by_text("2 added, 0 already here, 1 rejected")).to_be_visible()
     expect(page.get_by_role("row", name="2 b The summary is empty")).to_be_visible()
     expect(page.get_by_text("2 of 2 summaries checked")).to_be_visible(timeout=600_000)

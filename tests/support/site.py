@@ -1,19 +1,23 @@
 """The real program, in processes of its own."""
 
+import atexit
 import csv
 import io
 import json
 import os
 import re
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import psycopg
@@ -92,6 +96,20 @@ class Site:
         (self.folder / name).write_bytes(content)
         return self.folder / name
 
+    def add_tables(self):
+        """Copy those of an empty site, since migrating takes ten seconds. It must have none yet."""
+        empty = _empty_site()
+        if url := self.environment.get("DATABASE_URL"):
+            own, model = (
+                urlsplit(each).path[1:] for each in (url, empty.environment["DATABASE_URL"])
+            )
+            with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+                server.execute(f"DROP DATABASE {own}")
+                server.execute(f"CREATE DATABASE {own} TEMPLATE {model}")
+        else:
+            (self.folder / "home").mkdir(0o700, exist_ok=True)
+            shutil.copy(empty.folder / "home/faithreview.sqlite3", self.folder / "home")
+
     def add_admin(self, email):
         self.run("user", "add", email, "--admin", "--password-stdin", stdin=f"{PASSWORD}\n")
 
@@ -131,6 +149,16 @@ def installation(folder, **options):
             yield site
         finally:
             site.stop()
+
+
+@cache
+def _empty_site():
+    stack = ExitStack()
+    atexit.register(stack.close)
+    site = stack.enter_context(installation(Path(stack.enter_context(TemporaryDirectory()))))
+    code = "from faithreview.cli.database import open_database; open_database()"
+    subprocess.run([sys.executable, "-c", code], env=site.environment, check=True)
+    return site
 
 
 @contextmanager

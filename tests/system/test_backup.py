@@ -66,6 +66,12 @@ faithreview.cli.main()
 
 
 @pytest.fixture
+def site(new_site):
+    """A restore makes the tables itself."""
+    return new_site
+
+
+@pytest.fixture
 def backup(tmp_path):
     return stored.packed(stored.RELEASES[-1], tmp_path)
 

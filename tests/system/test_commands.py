@@ -23,13 +23,22 @@ def is_alive(pid):
     return state.strip()[:1] not in (b"", b"Z")
 
 
-def test_the_first_start_needs_nothing_and_keeps_its_secret(site):
-    site.serve()
+def test_the_first_start_needs_nothing_and_keeps_its_secret(new_site):
+    new_site.serve()
 
-    assert site.url.startswith("http://127.0.0.1:")
-    assert urllib.request.urlopen(f"{site.url}healthz").status == 200
-    assert b"Create the first account" in urllib.request.urlopen(site.setup_link).read()
-    assert stat.S_IMODE((site.folder / "home/secret-key").stat().st_mode) == 0o600
+    assert new_site.url.startswith("http://127.0.0.1:")
+    assert urllib.request.urlopen(f"{new_site.url}healthz").status == 200
+    assert b"Create the first account" in urllib.request.urlopen(new_site.setup_link).read()
+    assert stat.S_IMODE((new_site.folder / "home/secret-key").stat().st_mode) == 0o600
+
+
+def test_the_pages_load_no_heavy_library(new_site):
+    new_site.command = (sys.executable, "-c")
+    code = "import sys, faithreview.wsgi, faithreview.urls; print(*sys.modules)"
+
+    loaded = new_site.run(code).stdout.split()
+
+    assert {"torch", "transformers", "scipy", "litellm", "onnxruntime"} & {*loaded} == set()
 
 
 def test_workers_exit_with_a_server_that_is_killed(site):
@@ -62,22 +71,22 @@ def test_a_port_that_is_taken_stops_the_start_with_a_hint(site):
         ("FAITHREVIEW_HOME", f"{os.devnull}/home"),
     ],
 )
-def test_bad_configuration_stops_the_start_with_a_hint(site, name, value):
-    done = site.run("sweeper", status=2, **{name: value})
+def test_bad_configuration_stops_the_start_with_a_hint(new_site, name, value):
+    done = new_site.run("sweeper", status=2, **{name: value})
 
     assert name in done.stderr
     assert "Traceback" not in done.stderr
 
 
-def test_debug_pages_are_refused_on_a_public_site(site):
+def test_debug_pages_are_refused_on_a_public_site(new_site):
     public = {"FAITHREVIEW_DEBUG": "1", "FAITHREVIEW_URL": "https://review.example.com"}
 
-    assert "FAITHREVIEW_DEBUG" in site.run("sweeper", status=2, **public).stderr
+    assert "FAITHREVIEW_DEBUG" in new_site.run("sweeper", status=2, **public).stderr
 
 
-def test_commands_that_start_together_migrate_once(site):
-    file = site.file("rows.jsonl", texts.jsonl(texts.row()))
-    started = [site.start("import", file, "--project", "x" * 101) for _ in range(3)]
+def test_commands_that_start_together_migrate_once(new_site):
+    file = new_site.file("rows.jsonl", texts.jsonl(texts.row()))
+    started = [new_site.start("import", file, "--project", "x" * 101) for _ in range(3)]
 
     assert [process.wait() for process in started] == [2, 2, 2]
     printed = "".join(process.log.read_text() for process in started)
@@ -116,7 +125,7 @@ def test_import_works_the_jobs_itself_when_no_worker_is_alive(site):
     assert lines[0]["quotes"][0]["text"] == texts.BACKED
 
 
-def test_the_wheel_holds_the_pages_and_serves_them(site, tmp_path):
+def test_the_wheel_holds_the_pages_and_serves_them(new_site, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
         cwd=CHECKOUT,
@@ -127,11 +136,11 @@ def test_the_wheel_holds_the_pages_and_serves_them(site, tmp_path):
         assert "apps/exchange/example/results.json" in wheel.namelist()
     (tmp_path / "installed/faithreview/static/probe.txt").write_text("from the wheel")
 
-    site.serve("--no-worker", PYTHONPATH=str(tmp_path / "installed"))
+    new_site.serve("--no-worker", PYTHONPATH=str(tmp_path / "installed"))
 
-    assert urllib.request.urlopen(f"{site.url}static/probe.txt").read() == b"from the wheel"
-    assert urllib.request.urlopen(f"{site.url}static/js/site.js").status == 200
-    assert b"Create the first account" in urllib.request.urlopen(site.setup_link).read()
+    assert urllib.request.urlopen(f"{new_site.url}static/probe.txt").read() == b"from the wheel"
+    assert urllib.request.urlopen(f"{new_site.url}static/js/site.js").status == 200
+    assert b"Create the first account" in urllib.request.urlopen(new_site.setup_link).read()
 
 
 def test_import_works_an_llm_checkers_jobs_too(site, llm):

@@ -37,11 +37,11 @@ shutil.copytree(folder / "uploads", "home/uploads")
 
 
 @pytest.fixture
-def old(site):
-    command, site.command = site.command, (sys.executable, "-c", INSTALL)
-    site.run(FIRST)
-    site.command = command
-    return site
+def old(new_site):
+    command, new_site.command = new_site.command, (sys.executable, "-c", INSTALL)
+    new_site.run(FIRST)
+    new_site.command = command
+    return new_site
 
 
 def migrations_of(site):
@@ -116,13 +116,13 @@ def test_a_newer_releases_tables_are_not_backed_up_in_part(old):
     assert "jobs.9999_next" in old.run("backup", "new.zip", status=2).stderr
 
 
-def test_the_backup_before_a_migration_expires(site):
-    (folder := site.folder / "home/backups").mkdir(parents=True)
+def test_the_backup_before_a_migration_expires(new_site):
+    (folder := new_site.folder / "home/backups").mkdir(parents=True)
     for name, days in (("before-old.zip", 31), ("before-new.zip", 29), ("my-own.zip", 90)):
         (folder / name).touch()
         os.utime(folder / name, (time.time() - days * 86_400,) * 2)
 
-    site.serve("--no-worker")
+    new_site.serve("--no-worker")
 
     eventually(lambda: not (folder / "before-old.zip").exists())
     assert sorted(each.name for each in folder.iterdir()) == ["before-new.zip", "my-own.zip"]
