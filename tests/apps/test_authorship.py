@@ -155,9 +155,9 @@ def test_a_carried_objection_keeps_its_time_and_is_counted_once(editor, colleagu
     work()
 
     assert chain_of(refit.sentences.get(serial=5)).deciding.judged_at == given
-    assert editor.get("charts").context["missed"].count == 1
+    assert editor.get("charts").context["charts"].missed.count == 1
     amend(colleague, refit, 5, value="backed")
-    assert editor.get("charts").context["missed"].count == 0
+    assert editor.get("charts").context["charts"].missed.count == 0
 
 
 def test_a_kept_sentence_blocks_sign_off_again_when_what_it_refers_to_changes(editor, refit, work):

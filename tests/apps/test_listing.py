@@ -93,15 +93,15 @@ def test_each_chart_counts_original_sentences_and_leads_to_its_list(editor, thre
     editor.post("fix", Summary.objects.get(title="Émeute"), 2, text=texts.BACKED)
     work()
 
-    charts = editor.get("charts").context
+    charts = editor.get("charts").context["charts"]
 
     def bars(name):
-        return [(bar.label, bar.count, bar.out_of) for bar in charts[name]]
+        return [(bar.label, bar.count, bar.out_of) for bar in getattr(charts, name)]
 
     assert bars("error_types") == [("not in source", 3, 3)]
     assert bars("systems") == [("beta", 2, 3), ("alpha", 1, 3)]
     assert bars("rulings") == [("Upheld", 2, 3), ("Overruled", 1, 3)]
-    name, value = charts["rulings"][1].query.split("=")
+    name, value = charts.rulings[1].query.split("=")
     assert editor.listed(**{name: value}) == ["Ferry"]
 
 
@@ -116,7 +116,7 @@ def test_a_bar_says_in_how_many_summaries_its_sentences_are_and_lists_just_those
 
     page = editor.get("charts")
 
-    bar = page.context[chart][0]
+    bar = getattr(page.context["charts"], chart)[0]
     assert bar.count > bar.summaries == len(editor.listed(**dict(parse_qsl(bar.query))))
     assert "in <a " in page.text
 

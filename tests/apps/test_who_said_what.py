@@ -154,8 +154,8 @@ def check_api(notebook, judgment):
 
 def check_home(notebooks, reader):
     verdicts = [(flag, each.verdict[1]) for flag, each in zip(IS_FLAGGED, notebooks, strict=True)]
-    charts = reader.get("charts").context
-    bars = {bar.label: bar for bar in [*charts["rulings"], charts["missed"]] if bar.count}
+    charts = reader.get("charts").context["charts"]
+    bars = {bar.label: bar for bar in [*charts.rulings, charts.missed] if bar.count}
     expected = {
         "Upheld": verdicts.count((True, "not_backed")),
         "Overruled": verdicts.count((True, "backed")) + verdicts.count((True, "no_claim")),
@@ -164,7 +164,7 @@ def check_home(notebooks, reader):
     assert {label: bar.count for label, bar in bars.items()} == {
         label: number for label, number in expected.items() if number
     }
-    assert [bar.count for bar in charts["error_types"]] == [sum(IS_FLAGGED)]
+    assert [bar.count for bar in charts.error_types] == [sum(IS_FLAGGED)]
     for bar in bars.values():
         assert len(reader.listed(**dict(parse_qsl(bar.query)))) == bar.summaries == 1
 

@@ -1,7 +1,5 @@
 """Sentences with their state, and where they stand in each revision."""
 
-from typing import Any
-
 from django.db import models
 from django.db.models import Count, F, Q
 
@@ -151,18 +149,15 @@ class PlacementQuerySet(models.QuerySet["Placement"]):
     def current(self) -> "PlacementQuerySet":
         return self.filter(revision__number=F("revision__summary__revision_number"))
 
-    def counts_by_revision(self) -> dict[int, dict[str, Any]]:
+    def counts_by_revision(self) -> dict[int, dict[str, int]]:
         """How many sentences the checker has `checked`, has `flagged`, and has left `unchecked`."""
-        rows = (
-            self.order_by()
-            .values("revision")
-            .annotate(
-                checked=Count("pk", filter=Q(sentence__status=Status.CHECKED)),
-                flagged=Count("pk", filter=Q(sentence__verdict=Decision.NOT_BACKED)),
-                unchecked=Count("pk", filter=Q(sentence__status__in=UNCHECKED)),
-            )
-        )
-        return {row["revision"]: dict(row) for row in rows}
+        counts = {
+            "checked": Count("pk", filter=Q(sentence__status=Status.CHECKED)),
+            "flagged": Count("pk", filter=Q(sentence__verdict=Decision.NOT_BACKED)),
+            "unchecked": Count("pk", filter=Q(sentence__status__in=UNCHECKED)),
+        }
+        rows = self.order_by().values_list("revision").annotate(**counts)
+        return {revision: dict(zip(counts, found, strict=True)) for revision, *found in rows}
 
 
 class Placement(models.Model):
