@@ -134,4 +134,5 @@ def test_an_objection_that_a_fix_carried_over_is_known_as_such(editor, refit, st
     first, carried = (chain_of(refit.sentences.get(serial=n)).deciding for n in (2, 5))
     assert (carried.action, carried.judged_at) == ("carry", first.judged_at)
     assert carried.sentence.copy_of == first.sentence
+    import_module("apps.corpus.migrations.0012_original_findings").count_findings(apps, None)
     assert editor.get("charts").context["charts"].missed.count == 1

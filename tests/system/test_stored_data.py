@@ -16,7 +16,11 @@ from django.urls import reverse
 
 from apps.accounts import migrations, tokens
 from apps.accounts.models import Project, User
+from apps.campaigns.models import Assignment
+from apps.campaigns.votes import copy_answers
 from apps.core.errors import RefusedError
+from apps.corpus import state
+from apps.corpus.models import Summary
 from apps.exchange.models import Upload
 from apps.jobs import presence, queue
 from apps.jobs.leases import Lease
@@ -89,6 +93,7 @@ def test_what_a_release_stored_is_still_there(release, tmp_path):
     restore(stored.packed(release, tmp_path), keep_tokens=True)
     owner = signed_in("owner")
 
+    check_totals()
     check_verdicts(owner)
     check_desk_work(owner)
     check_omission(owner)
@@ -96,6 +101,25 @@ def test_what_a_release_stored_is_still_there(release, tmp_path):
     check_runs(owner)
     check_access(owner)
     check_unfinished_imports(owner)
+
+
+def check_totals():
+    """What the migrations counted is what the site would count."""
+
+    def totals():
+        return [list(each.objects.order_by("pk").values(*fields)) for each, fields in kept.items()]
+
+    kept = {
+        Summary: ("original_checked", "original_findings"),
+        Assignment: ("answers", "active_ms"),
+    }
+    migrated = totals()
+    for summary in Summary.objects.all():
+        with state.changing(summary):
+            pass
+    for assignment in Assignment.objects.filter(progress="submitted"):
+        copy_answers(assignment)
+    assert totals() == migrated
 
 
 def check_verdicts(owner):

@@ -40,7 +40,7 @@ def _copy(apps: Any, assignments: list[Any]) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("campaigns", "0005_explanations")]
+    dependencies = [("campaigns", "0005_explanations"), ("review", "0003_own_words")]
 
     operations = [
         migrations.AddField("assignment", "answers", models.TextField(blank=True)),

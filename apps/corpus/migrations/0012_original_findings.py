@@ -44,7 +44,8 @@ def _findings(status: str, verdict: str, error_type: str, judgment: str) -> list
 
 
 class Migration(migrations.Migration):
-    dependencies = [("corpus", "0011_own_columns")]
+    # The second works out which sentences are copies.
+    dependencies = [("corpus", "0011_own_columns"), ("review", "0003_own_words")]
 
     operations = [
         migrations.RemoveIndex("summary", "summary_by_system"),
