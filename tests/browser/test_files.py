@@ -81,5 +81,6 @@ def test_the_api_docs_load_from_this_site_alone(newsroom, new_page):
 
     page.goto(f"{newsroom.url}api/docs/")
 
-    expect(page.get_by_text("/api/v1/assignments/{key}/submit/")).to_be_visible()
+    # Swagger UI draws only the routes that are in view.
+    expect(page.get_by_text("/api/v1/accounts/{key}/erase/")).to_be_visible()
     assert all(url.startswith(newsroom.url) for url in asked)
