@@ -97,7 +97,9 @@ def records_of(campaign: Campaign) -> list[Record]:
     # Read last, so that nobody who has an assignment is missing.
     records = {each.pk: Record(each) for each in campaign.participants.select_related("user")}
     _count_statuses(records, by_kind)
-    work, on_gold, practice = (by_kind[use, Progress.SUBMITTED] for use in Use)
+    work, on_gold, practice = (
+        by_kind[use, Progress.SUBMITTED] for use in (Use.WORK, Use.GOLD, Use.PRACTICE)
+    )
     aided = set(assignments.filter(seen_before=True).values_list("item", "participant"))
     for given, answer, truth in _beside_truth([each for each in on_gold if each[:2] not in aided]):
         records[given.participant].gold.add(answer, truth)
@@ -118,9 +120,8 @@ def _count_statuses(
     for (use, progress), given in by_kind.items():
         for (who, has_slot), count in Counter((g.participant, bool(g.slot)) for g in given).items():
             record = records[who]
-            record.statuses[status_of(record.participant, use, progress, has_slot=has_slot)] += (
-                count
-            )
+            status = status_of(record.participant, use, progress, has_slot=has_slot)
+            record.statuses[status] += count
             if (use, progress) == (Use.PRACTICE, Progress.SKIPPED):
                 record.skipped_exercises += count
 
